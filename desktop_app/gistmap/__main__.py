@@ -1,0 +1,5 @@
+import sys
+
+from gistmap.cli import main
+
+sys.exit(main())

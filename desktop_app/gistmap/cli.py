@@ -1,0 +1,127 @@
+"""The `gistmap` command. Each subcommand imports what it needs, so that `--help` is quick."""
+
+import argparse
+import json
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from gistmap.core.errors import GistmapError
+from gistmap.core.progress import Progress, silent
+from gistmap.training import command as training
+
+_COMMANDS = ("map", "read", "doctor", "train")
+_DEVICES = ("auto", "cpu", "cuda")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    is_command = words[:1] and words[0] in (*_COMMANDS, "-h", "--help", "--version")
+    args = (_parser() if is_command else _window_parser()).parse_args(words)
+    try:
+        args.run(args)
+        sys.stdout.flush()
+    except GistmapError as error:
+        print("gistmap:", *str(error).splitlines(), file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # `gistmap read book.txt | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
+
+
+def _window_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="gistmap", description="Open the window.")
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a document to map")
+    parser.add_argument("--sample", action="store_true", help="open a map of the bundled sample")
+    _add_model_options(parser)
+    parser.set_defaults(run=_window)
+    return parser
+
+
+def _parser() -> argparse.ArgumentParser:
+    from importlib.metadata import version
+
+    parser = argparse.ArgumentParser(
+        prog="gistmap",
+        usage="gistmap [FILE | --sample] [--device DEVICE] [--model DIR]\n       gistmap COMMAND ...",
+        description="Draft a mind map from a document. With no command, open the window.",
+    )
+    parser.add_argument("--version", action="version", version=f"gistmap {version('gistmap')}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND", prog="gistmap")
+
+    mapping = commands.add_parser("map", help="write a map of a document")
+    mapping.add_argument("documents", nargs="+", type=Path, metavar="DOC", help="several make one map")
+    mapping.add_argument("-o", "--out", type=Path, action="append", required=True, help=".mm or .xmind; may repeat")
+    mapping.add_argument("--kind", choices=("ksm", "ssm"), default="ksm", help="key phrases (default) or sentences")
+    mapping.add_argument("--nodes", type=training.positive, metavar="N", help="at most N (default: fits the length)")
+    mapping.add_argument("--engine", metavar="NAME", help="mrd (default) or lexrank")
+    mapping.add_argument("--labels", choices=("rake", "yake"), help="how key phrases are chosen (default: rake)")
+    _add_model_options(mapping)
+    mapping.set_defaults(run=_map)
+
+    reading = commands.add_parser("read", help="print the text as the engines see it")
+    reading.add_argument("document", type=Path, metavar="DOC")
+    reading.add_argument("--json", action="store_true", help="print it as JSON")
+    reading.set_defaults(run=_read)
+
+    doctor = commands.add_parser("doctor", help="show versions, the device in use and why, and the models")
+    doctor.add_argument("--device", choices=_DEVICES, default="auto", help="the choice to check")
+    doctor.set_defaults(run=_doctor)
+
+    train = commands.add_parser("train", help="train a model (needs the [train] extra)")
+    training.add_models(train)
+    train.set_defaults(run=training.run)
+    return parser
+
+
+def _add_model_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--device", choices=_DEVICES, default="auto", help="auto (default) takes CUDA if it loads")
+    parser.add_argument("--model", type=Path, metavar="DIR", help="a folder that `gistmap train` wrote")
+
+
+def _window(args: argparse.Namespace) -> None:
+    from gistmap.ui.application import run
+
+    run(args.file, sample=args.sample, device=args.device, model=args.model)
+
+
+def _map(args: argparse.Namespace) -> None:
+    from gistmap import engines, formats, readers
+
+    for path in args.out:
+        formats.check_suffix(path)
+    options = engines.Options(args.kind, args.nodes, args.engine, args.labels, args.device, args.model)
+    with _terminal_progress() as progress:
+        proposal = engines.propose(readers.read_files(args.documents), options, progress)
+    formats.save(proposal, args.out)
+
+
+def _read(args: argparse.Namespace) -> None:
+    from gistmap import readers
+    from gistmap.core.listing import as_json, as_text
+
+    document = readers.read_files([args.document])
+    text = json.dumps(as_json(document), ensure_ascii=False) if args.json else as_text(document)
+    sys.stdout.buffer.write(f"{text}\n".encode())
+
+
+def _doctor(args: argparse.Namespace) -> None:
+    from gistmap.inference.doctor import report
+
+    for line in report(args.device):
+        print(line)
+
+
+@contextmanager
+def _terminal_progress() -> Iterator[Progress]:
+    if not sys.stderr.isatty():
+        yield silent
+        return
+    try:
+        yield lambda stage, share: print(f"\r{f'{stage} {share:.0%}':<50}", end="", file=sys.stderr, flush=True)
+    finally:
+        print(f"\r{'':<50}\r", end="", file=sys.stderr, flush=True)

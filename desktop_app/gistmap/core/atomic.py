@@ -1,0 +1,37 @@
+"""Writing a file so that a failure leaves the old one whole."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from gistmap.core.errors import GistmapError
+
+
+def write_files(contents: Mapping[Path, bytes]) -> None:
+    """Replace each file with its bytes. None is replaced until all have been written in full."""
+    drafts: dict[Path, Path] = {}
+    try:
+        for path, data in contents.items():
+            target = Path(os.path.realpath(path))
+            if target.is_dir():
+                raise GistmapError(f"{path}: this is a folder. Give the name of a file.")
+            if target.exists() and not os.access(target, os.W_OK):
+                raise GistmapError(f"{path}: the file is read-only. Choose another name.")
+            drafts[path] = target.with_name(f".gistmap-{secrets.token_hex(6)}")
+            with drafts[path].open("xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            with suppress(OSError):  # There may be no old file, and FAT drives have no modes.
+                shutil.copymode(target, drafts[path])
+        for path, draft in drafts.items():
+            draft.replace(os.path.realpath(path))
+    except OSError as error:
+        raise GistmapError(f"{path}: cannot write here ({error.strerror}). Choose another folder.") from error
+    finally:
+        for draft in drafts.values():
+            with suppress(OSError):
+                draft.unlink()

@@ -1,0 +1,1 @@
+"""Layout and painting of maps. Private to gistmap."""

@@ -1,0 +1,1 @@
+"""Model cards, ONNX sessions and the choice of device. Private to gistmap."""

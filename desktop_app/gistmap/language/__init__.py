@@ -1,0 +1,1 @@
+"""Sentences, words and phrases. Private to gistmap."""

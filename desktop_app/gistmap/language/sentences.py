@@ -1,0 +1,75 @@
+"""Where the sentences of a paragraph start and end."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc
+
+# Short forms in study material that spaCy's tokenizer would take for the end of a sentence.
+_ABBREVIATIONS = (
+    "al. approx. c. ca. Capt. cf. ch. Ch. chap. Chap. Col. Det. ed. eds. eq. Eq. Eqs. etc. fig. Fig. figs. Figs. "
+    "ibid. Lt. Maj. pp. Ref. resp. Sec. sect. Sect. Sgt. spp. Sr. viz. vol. Vol."
+).split()
+# These always lead on to something, so a capital after them starts no sentence.
+_LEADS_ON = {"cf.", "Cf.", "e.g.", "E.g.", "i.e.", "I.e.", "v.", "viz.", "vs.", "Dr.", "Mr.", "Mrs.", "Ms.", "Prof."}
+_NUMBERED = re.compile(r"\b(?:Nos?|Art|Nr)\. $")
+_OPENERS = "\"'“‘„«([¿¡*_$#"
+_WORD = re.compile(r"\w+")
+
+
+@cache
+def pipeline(language: str = "en") -> "Language":
+    import spacy
+
+    nlp = spacy.blank(language)
+    for abbreviation in _ABBREVIATIONS:
+        nlp.tokenizer.add_special_case(abbreviation, [{"ORTH": abbreviation}])  # type: ignore[attr-defined]
+    nlp.add_pipe("sentencizer")
+    nlp.max_length = 2**31 - 1  # The default guards a parser's memory, and there is no parser here.
+    return nlp
+
+
+def sentence_spans(text: str, language: str = "en") -> list[tuple[int, int]]:
+    """The start and end of each sentence in a paragraph whose white space is single spaces."""
+    starts = [0]
+    for start in _starts(pipeline(language)(text), text):
+        # "1." and a lone bracket are not sentences: they belong to what follows.
+        if any(character.isalpha() for character in text[starts[-1] : start]):
+            starts.append(start)
+    return [(start, start + len(text[start:end].rstrip())) for start, end in pairwise([*starts, len(text)]) if text]
+
+
+def _starts(tokens: "Doc", text: str) -> Iterator[int]:
+    """spaCy's boundaries, mended where its rule of "a stop, then a word" is too simple."""
+    import numpy as np
+
+    offsets, flags = tokens.to_array(["IDX", "SENT_START"]).reshape(-1, 2).T
+    after_stop = {match.end() for match in re.finditer(r"\. ", text)}
+    for i in np.flatnonzero((flags == 1) | np.isin(offsets, list(after_stop))).tolist():
+        if i == 0:
+            continue
+        token = tokens[i]
+        start = token.idx
+        if flags[i] == 1:
+            # spaCy leaves an opening quote or bracket with the sentence before.
+            while start and (text[start - 1] in _OPENERS or text[start - 2 : start] == "« "):
+                start -= 1
+            numbered = token.is_digit and _NUMBERED.search(text, max(0, start - 6), start)
+            if text[start - 1 : start] == " " and not numbered and not _continues(text, start):
+                yield start
+        elif token.is_title and token.is_stop and len(token) > 1 and _may_end_sentence(tokens[i - 1].text):
+            yield start  # "... in the U.S. The ..."
+
+
+def _continues(text: str, start: int) -> bool:
+    word = _WORD.search(text, start)
+    return word is None or (word[0].islower() and word[0][0].isalpha())
+
+
+def _may_end_sentence(abbreviation: str) -> bool:
+    return len(abbreviation) > 1 and abbreviation not in _LEADS_ON

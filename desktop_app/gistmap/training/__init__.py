@@ -1,0 +1,1 @@
+"""The torch networks, their data and their export. Private to gistmap."""

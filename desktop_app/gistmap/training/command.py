@@ -1,0 +1,77 @@
+"""The options of `gistmap train`. Nothing here imports torch until a run starts."""
+
+import argparse
+import json
+import shlex
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from gistmap.core.errors import GistmapError
+
+
+def add_models(parser: argparse.ArgumentParser) -> None:
+    models = parser.add_subparsers(dest="network", required=True, metavar="MODEL")
+    mrd = models.add_parser(
+        "mrd",
+        help="which sentence governs which",
+        description="Train MRD on news stories. Run it again to carry on from the checkpoint in OUT. "
+        "The paper's size is --embedding 300 --width 400 --dropout 0.5 --pairs highlights.",
+        formatter_class=argparse.ArgumentDefaultsHelpFormatter,
+    )
+    _add_common(mrd, "id, paragraphs and highlights")
+    mrd.add_argument("--variant", choices=("mrd", "mamg", "dlmg"), default="mrd", help="the network")
+    mrd.add_argument("--pairs", choices=("sentences", "highlights"), default="sentences", help="what governs")
+    mrd.add_argument("--embedding", type=int, choices=range(1, 385), metavar="1-384", default=96, help="vector size")
+    mrd.add_argument("--width", type=_even, default=48, help="BiLSTM state, both directions together")
+    mrd.add_argument("--hops", type=positive, default=3, help="perspectives of a governor")
+    mrd.add_argument("--gate", type=positive, default=24, help="hidden units of the attention and the gate")
+    mrd.add_argument("--dropout", type=_fraction, default=0.15, help="on word vectors")
+    mrd.add_argument("--max-pieces", type=positive, default=40, help="word pieces read of each sentence")
+    mrd.add_argument("--epochs", type=positive, default=4, help="passes over the stories")
+    mrd.add_argument("--batch", type=positive, default=16, help="stories a step")
+    mrd.add_argument("--rate", type=_fraction, default=0.004, help="learning rate at the start")
+
+
+def run(args: argparse.Namespace) -> None:
+    try:
+        from gistmap.training import mrd
+    except ModuleNotFoundError as error:
+        raise GistmapError(f"Training needs {error.name}. Install gistmap with its [train] extra.") from error
+    settings = {field.name: getattr(args, field.name) for field in fields(mrd.Settings)}
+    try:
+        args.out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise GistmapError(f"{args.out}: cannot make this folder ({error.strerror}). Choose another.") from error
+    card = mrd.train(args.data, args.out, mrd.Settings(**settings), _command(args, settings))
+    print(json.dumps(card.scores))
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
+    return int(text)
+
+
+def _even(text: str) -> int:
+    if positive(text) % 2:
+        raise argparse.ArgumentTypeError(f"{text!r} is not even")
+    return int(text)
+
+
+def _fraction(text: str) -> float:
+    if not 0 <= float(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not at least 0 and below 1")
+    return float(text)
+
+
+def _add_common(parser: argparse.ArgumentParser, record: str) -> None:
+    parser.add_argument("data", type=Path, metavar="DATA", help=f"JSON Lines (or .xz) with {record}")
+    parser.add_argument("-o", "--out", type=Path, required=True, default=argparse.SUPPRESS, help="the model's folder")
+    parser.add_argument("--seed", type=int, default=0, help="of all that is random")
+
+
+def _command(args: argparse.Namespace, settings: dict[str, Any]) -> str:
+    """The run in full, for the card, without the folders of the machine that ran it."""
+    options = [word for name, value in settings.items() for word in (f"--{name.replace('_', '-')}", str(value))]
+    return shlex.join(["gistmap", "train", args.network, args.data.name, "-o", args.out.name, *options])

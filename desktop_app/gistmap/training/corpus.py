@@ -1,0 +1,22 @@
+"""Training data in JSON Lines, plain or compressed with xz."""
+
+import json
+import lzma
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+from gistmap.core.errors import GistmapError
+
+
+def read_records(path: Path, fields: Collection[str]) -> list[dict[str, Any]]:
+    try:
+        with (lzma.open if path.suffix.lower() == ".xz" else open)(path, "rb") as lines:
+            records = [json.loads(line) for line in lines if line.strip()]
+    except OSError as error:
+        raise GistmapError(f"{path}: cannot read the data ({error.strerror}). Check the path.") from error
+    except (ValueError, EOFError, lzma.LZMAError) as error:
+        raise GistmapError(f"{path}: this is not JSON Lines ({error}). Give one JSON object a line.") from error
+    if not records or not all(isinstance(record, dict) and record.keys() >= set(fields) for record in records):
+        raise GistmapError(f"{path}: every line needs the fields {', '.join(fields)}. Check the data.")
+    return records
