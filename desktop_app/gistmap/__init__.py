@@ -1,0 +1,44 @@
+"""Draft a mind map from a document, offline.
+
+The names in `__all__` are the public interface. Every submodule is private and may change.
+"""
+
+import os
+from pathlib import Path
+
+from gistmap.core.document import Document
+from gistmap.core.errors import GistmapError
+from gistmap.core.mindmap import MindMap
+
+__all__ = ["Document", "GistmapError", "MindMap", "generate", "read", "save"]
+
+
+def read(path: str | os.PathLike[str]) -> Document:
+    """The document's title, headings, paragraphs and sentences."""
+    from gistmap import readers
+
+    return readers.read_files([Path(path)])
+
+
+def generate(
+    source: str | os.PathLike[str] | Document,
+    *,
+    kind: str = "ksm",
+    nodes: int | None = None,
+    engine: str | None = None,
+    labels: str | None = None,
+    device: str = "auto",
+    model: str | os.PathLike[str] | None = None,
+) -> MindMap:
+    """Propose a map of at most `nodes` nodes. The options are those of `gistmap map`."""
+    from gistmap import engines
+
+    options = engines.Options(kind, nodes, engine, labels, device, None if model is None else Path(model))
+    return engines.propose(source if isinstance(source, Document) else read(source), options)
+
+
+def save(proposal: MindMap, path: str | os.PathLike[str]) -> None:
+    """Write the map in the format that the path's suffix names. A failure leaves any old file whole."""
+    from gistmap import formats
+
+    formats.save(proposal, [Path(path)])

@@ -20,6 +20,8 @@ _LEADS_ON = {"cf.", "Cf.", "e.g.", "E.g.", "i.e.", "I.e.", "v.", "viz.", "vs.", 
 _NUMBERED = re.compile(r"\b(?:Nos?|Art|Nr)\. $")
 _OPENERS = "\"'“‘„«([¿¡*_$#"
 _WORD = re.compile(r"\w+")
+LONGEST_SENTENCE = 1200
+_CUT_LENGTH = 120
 
 
 @cache
@@ -28,7 +30,7 @@ def pipeline(language: str = "en") -> "Language":
 
     nlp = spacy.blank(language)
     for abbreviation in _ABBREVIATIONS:
-        nlp.tokenizer.add_special_case(abbreviation, [{"ORTH": abbreviation}])  # type: ignore[attr-defined]
+        nlp.tokenizer.add_special_case(abbreviation, [{"ORTH": abbreviation}])  # type: ignore[union-attr]
     nlp.add_pipe("sentencizer")
     nlp.max_length = 2**31 - 1  # The default guards a parser's memory, and there is no parser here.
     return nlp
@@ -41,7 +43,22 @@ def sentence_spans(text: str, language: str = "en") -> list[tuple[int, int]]:
         # "1." and a lone bracket are not sentences: they belong to what follows.
         if any(character.isalpha() for character in text[starts[-1] : start]):
             starts.append(start)
+    starts = [cut for start, end in pairwise([*starts, len(text)]) for cut in _cuts(text, start, end)]
     return [(start, start + len(text[start:end].rstrip())) for start, end in pairwise([*starts, len(text)]) if text]
+
+
+def is_whole(sentence: str) -> bool:
+    """False for the halves that code, a formula or a list leave on either side of them."""
+    return not sentence.endswith((":", ",", "：", "、")) and not _continues(sentence, 0)
+
+
+def _cuts(text: str, start: int, end: int) -> Iterator[int]:
+    """Text with no full stops, such as automatic captions, is cut into lengths that a node can show."""
+    yield start
+    if end - start > LONGEST_SENTENCE:
+        while end - start > 2 * _CUT_LENGTH:
+            start = text.find(" ", start + _CUT_LENGTH, start + 2 * _CUT_LENGTH) + 1 or start + _CUT_LENGTH
+            yield start
 
 
 def _starts(tokens: "Doc", text: str) -> Iterator[int]:

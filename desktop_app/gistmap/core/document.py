@@ -1,0 +1,67 @@
+"""A document as the engines see it: a title, then headings and paragraphs of sentences."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+
+@dataclass(frozen=True)
+class Box:
+    """One line's place on a page, as shares of the page's width and height from its top left corner."""
+
+    page: int
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    start: int  # In `Document.text`.
+    page: int | None = None
+    boxes: tuple[Box, ...] = ()
+    marked: tuple[str, ...] = ()  # What the author set in bold or italics.
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    start: int
+    level: int
+    page: int | None = None
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    sentences: tuple[Sentence, ...]
+    depth: int = 0  # 0 for prose, 1 for a list item, 2 for an item within it, and so on.
+
+    @property
+    def start(self) -> int:
+        return self.sentences[0].start
+
+    @property
+    def end(self) -> int:
+        return self.sentences[-1].end
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    title: str  # Empty if the document gives none.
+    text: str
+    blocks: tuple[Heading | Paragraph, ...]
+    name: str = ""  # Of the file, for messages.
+    language: str = "en"
+
+    @cached_property
+    def sentences(self) -> tuple[Sentence, ...]:
+        return tuple(s for block in self.blocks if isinstance(block, Paragraph) for s in block.sentences)

@@ -1,0 +1,60 @@
+"""Taking a new proposal without overruling the person."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from gistmap.core.mindmap import MindMap, Node, settled, worded
+
+
+def merge(current: MindMap, proposal: MindMap) -> MindMap:
+    """The proposal, less what the person deleted, with what they typed or placed left where it is."""
+    kept = _decided(current)
+    parents = {key: current.parents[key] for key in kept if key != current.root}
+    nodes = {key: worded(current.nodes[key], proposal.kind) for key in kept}
+    for node, _ in proposal.walk():
+        old = current.nodes.get(node.id)
+        if old and node.id in kept:
+            if not (old.typed or old.pinned):
+                nodes[node.id] = replace(old, text=node.text, note=node.note, source=node.source)
+        elif node.id not in current.deleted and proposal.parents.get(node.id) in nodes:
+            parents[node.id] = proposal.parents[node.id]
+            nodes[node.id] = replace(node, folded=bool(old and old.folded), branch=old.branch if old else None)
+    children: dict[str, list[Node]] = defaultdict(list)
+    for key, parent in parents.items():
+        children[parent].append(nodes[key])
+    # With no placing of the person's among them, main branches are balanced afresh when they change.
+    mains = children[current.root]
+    afresh = not any(n.pinned for n in mains) and {n.id for n in mains} != set(current.nodes[current.root].children)
+    for key, node in nodes.items():
+        order = _ordered(children[key], current.nodes[key].children if key in current.nodes else ())
+        branch = node.branch if parents.get(key) == current.root and not afresh else None
+        nodes[key] = replace(node, children=order, folded=node.folded and bool(order), branch=branch)
+    return settled(replace(current, nodes=nodes, kind=proposal.kind, notices=proposal.notices))
+
+
+def _decided(mindmap: MindMap) -> dict[str, None]:
+    """The nodes that the person touched, and the nodes that hold them in place, as an ordered set."""
+    kept: dict[str, None] = {mindmap.root: None}
+    for node in mindmap.nodes.values():
+        key = node.id
+        while (node.typed or node.pinned) and key not in kept:
+            kept[key] = None
+            key = mindmap.parents[key]
+    return kept
+
+
+def _ordered(children: list[Node], before: tuple[str, ...]) -> tuple[str, ...]:
+    """Old siblings stay in their order, and new ones go in by their place in the document."""
+    places = {key: i for i, key in enumerate(before)}
+    old = sorted((node for node in children if node.id in places), key=lambda node: places[node.id])
+    new = sorted((node for node in children if node.id not in places), key=_start, reverse=True)
+    order = []
+    for node in old:
+        while new and _start(new[-1]) < _start(node):
+            order.append(new.pop())
+        order.append(node)
+    return tuple(node.id for node in order + new[::-1])
+
+
+def _start(node: Node) -> int:
+    return node.source.start if node.source else -1

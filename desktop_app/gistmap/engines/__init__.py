@@ -1,0 +1,30 @@
+"""From a document to a proposed map. Private to gistmap."""
+
+from importlib import import_module
+
+from gistmap.core.document import Document
+from gistmap.core.errors import GistmapError
+from gistmap.core.mindmap import MindMap
+from gistmap.core.progress import Progress, silent
+from gistmap.engines.draft import to_map
+from gistmap.engines.options import Options, fitting_size
+
+__all__ = ["Options", "propose"]
+
+# Each is a function of that name in that module. The first is the default.
+ENGINES = {"mrd": "paper", "lexrank": "paper"}
+
+
+def propose(document: Document, options: Options, progress: Progress = silent) -> MindMap:
+    name = options.engine or next(iter(ENGINES))
+    for what, value, choices in (
+        ("engine", name, tuple(ENGINES)),
+        ("kind", options.kind, ("ksm", "ssm")),
+        ("labels", options.labels or "rake", ("rake", "yake")),
+    ):
+        if value not in choices:
+            raise GistmapError(f"{value!r} is not a choice of {what}. Choose {' or '.join(choices)}.")
+    if options.nodes is not None and options.nodes < 1:
+        raise GistmapError(f"A map cannot have {options.nodes} nodes. Ask for 1 or more.")
+    engine = getattr(import_module(f"gistmap.engines.{ENGINES[name]}"), name)
+    return to_map(engine(document, options.nodes or fitting_size(document), options, progress), options.kind)

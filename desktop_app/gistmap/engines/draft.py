@@ -1,0 +1,38 @@
+"""An engine's result as a flat list, and the map that it makes."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from gistmap.core.document import Heading, Sentence
+from gistmap.core.mindmap import MindMap, Node, Source, settled, worded
+
+ROOT = "centre"
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    parent: str | None
+    source: Source
+
+
+def node_id(part: Heading | Sentence) -> str:
+    return f"{'h' if isinstance(part, Heading) else 's'}{part.start}"
+
+
+def source_of(part: Heading | Sentence, phrase: str | None = None) -> Source:
+    return Source(part.start, part.end, part.page, part.text, phrase or part.text)
+
+
+def centre(text: str) -> Entry:
+    return Entry(ROOT, None, Source(0, 0, None, text, text))
+
+
+def to_map(entries: Sequence[Entry], kind: str) -> MindMap:
+    """Siblings go in reading order."""
+    children = defaultdict(list)
+    for entry in sorted(entries, key=lambda entry: entry.source.start):
+        children[entry.parent].append(entry.id)
+    nodes = {e.id: worded(Node(e.id, "", children=tuple(children[e.id]), source=e.source), kind) for e in entries}
+    return settled(MindMap(nodes, ROOT, kind))

@@ -1,0 +1,26 @@
+"""What a person can ask of an engine."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+from gistmap.core.document import Document
+from gistmap.engines.sections import sections_of
+
+FEWEST_NODES, MOST_NODES = 12, 60  # A default map fills one screen and no more.
+
+
+@dataclass(frozen=True)
+class Options:
+    kind: str = "ksm"
+    nodes: int | None = None
+    engine: str | None = None
+    labels: str | None = None
+    device: str = "auto"
+    model: Path | None = None
+
+
+def fitting_size(document: Document) -> int:
+    """About 12 nodes for a page and 40 for a chapter, and room for something under each main heading."""
+    headings = sum(section.depth == 1 for section in sections_of(document))
+    return min(MOST_NODES, max(FEWEST_NODES, round(math.sqrt(len(document.text)) / 4.5), 1 + headings * 4))

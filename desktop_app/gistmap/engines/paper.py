@@ -1,0 +1,90 @@
+"""The engines `mrd` and `lexrank`: the method of Wei et al. (2019), section by section under a document's headings."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from gistmap.core.document import Document, Sentence
+from gistmap.core.progress import Progress
+from gistmap.engines.draft import ROOT, Entry, centre, node_id, source_of
+from gistmap.engines.options import Options
+from gistmap.engines.salient_tree import Salience, pagerank, row_sums, salient_tree
+from gistmap.engines.sections import Section, sections_of, share_out, upper_sections
+from gistmap.engines.snippets import phrase_ranking, with_phrases
+from gistmap.inference import devices
+from gistmap.inference.governing import governing_model
+from gistmap.language.sentences import is_whole
+from gistmap.language.tfidf import content_keys, tfidf
+
+# A matrix covers one window of a section, and only a few candidates for each node that the window will give.
+MOST_CANDIDATES = 64
+FEWEST_CANDIDATES = 12
+CANDIDATES_A_NODE = 6
+
+Matrix = Callable[[Sequence[str]], np.ndarray]
+
+
+def mrd(document: Document, size: int, options: Options, progress: Progress) -> list[Entry]:
+    model = governing_model(options.model, devices.choose(options.device))
+    return _draft(document, size, options, progress, model.matrix, row_sums)
+
+
+def lexrank(document: Document, size: int, options: Options, progress: Progress) -> list[Entry]:
+    def cosines(texts: Sequence[str]) -> np.ndarray:
+        vectors = tfidf([content_keys(text, document.language) for text in texts])
+        return (vectors @ vectors.T).toarray() * (1 - np.eye(len(texts)))
+
+    return _draft(document, size, options, progress, cosines, pagerank)
+
+
+def _draft(
+    document: Document, size: int, options: Options, progress: Progress, matrix: Matrix, salience: Salience
+) -> list[Entry]:
+    every = sections_of(document)
+    sections = upper_sections(every, max((size - 1) // 2, size - 1 - len(document.sentences)))
+    titled = bool(document.title) or len(every) > 1
+    entries = [centre(document.title or Path(document.name).stem)] if titled else []
+    entries += [Entry(s.id, s.parent.id, source_of(s.heading)) for s in sections if s.heading and s.parent]
+    windows = list(_windows(sections, size - len(entries), document.language))
+    for done, (section, sentences, share) in enumerate(windows):
+        progress("Finding the main ideas", done / len(windows))
+        tree = salient_tree(matrix([s.text for s in sentences]), salience, share, rooted=not entries)
+        ids: dict[int | None, str] = {None: section.id}
+        for i, parent in tree.items():
+            ids[i] = node_id(sentences[i]) if entries else ROOT
+            entries.append(Entry(ids[i], ids[parent] if entries else None, source_of(sentences[i])))
+    progress("Choosing key phrases", 1)
+    chosen = [entry for entry in entries if entry.id.startswith("s") or not titled]
+    taken = [entry.source.phrase for entry in entries if titled and not entry.id.startswith("s")]
+    ranking = phrase_ranking(document, options.labels or "rake")
+    phrases = with_phrases([entry.source.sentence for entry in chosen], ranking, taken, document.language)
+    labels = {entry.id: phrase for entry, phrase in zip(chosen, phrases, strict=True)}
+    return [replace(e, source=replace(e.source, phrase=labels.get(e.id, e.source.phrase))) for e in entries]
+
+
+def _windows(sections: Sequence[Section], room: int, language: str) -> Iterator[tuple[Section, list[Sentence], int]]:
+    """Each run of candidates that is scored as one matrix, with the number of nodes that it may give."""
+    seen: dict[str, Sentence] = {}
+    passages = [
+        [s for p in section.paragraphs for s in p.sentences if seen.setdefault(s.text.casefold(), s) is s]
+        for section in sections
+    ]
+    wholes = [[s for s in passage if is_whole(s.text)] for passage in passages]
+    passages = wholes if any(wholes) else passages
+    for section, passage, share in zip(sections, passages, share_out(room, list(map(len, passages))), strict=True):
+        count = math.ceil(share / (MOST_CANDIDATES if len(passage) <= MOST_CANDIDATES else MOST_CANDIDATES // 2))
+        runs = [passage[len(passage) * i // count : len(passage) * (i + 1) // count] for i in range(count)]
+        for run, part in zip(runs, share_out(share, list(map(len, runs))), strict=True):
+            limit = min(MOST_CANDIDATES, max(FEWEST_CANDIDATES, CANDIDATES_A_NODE * part))
+            yield section, _most_central(run, max(limit, part), language), part
+
+
+def _most_central(sentences: list[Sentence], limit: int, language: str) -> list[Sentence]:
+    if len(sentences) <= limit:
+        return sentences
+    vectors = tfidf([content_keys(sentence.text, language) for sentence in sentences])
+    centrality = vectors @ vectors.sum(axis=0)
+    return [sentences[i] for i in sorted(np.argsort(-centrality, kind="stable")[:limit])]

@@ -1,0 +1,81 @@
+"""A document's headings as a tree, cut down to what a map has room for."""
+
+import heapq
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from gistmap.core.document import Document, Heading, Paragraph
+from gistmap.engines.draft import ROOT, node_id
+
+
+@dataclass(eq=False)
+class Section:
+    heading: Heading | None  # None for the document as a whole.
+    parent: "Section | None"
+    depth: int = 0
+    paragraphs: list[Paragraph] = field(default_factory=list)  # Its own, without those of its subsections.
+    size: int = 0  # In characters, with its subsections.
+
+    @property
+    def id(self) -> str:
+        return node_id(self.heading) if self.heading else ROOT
+
+
+def sections_of(document: Document) -> list[Section]:
+    """In reading order, the whole document first."""
+    sections = [Section(None, None)]
+    siblings: set[tuple[Section, str]] = set()
+    repeated = _labels(document)
+    for block in document.blocks:
+        if isinstance(block, Paragraph):
+            sections[-1].paragraphs.append(block)
+            sections[-1].size += block.end - block.start
+            continue
+        parent = sections[-1]
+        while parent.parent and parent.heading and parent.heading.level >= block.level:
+            parent = parent.parent
+        if block.text not in repeated and (parent, block.text) not in siblings:
+            siblings.add((parent, block.text))
+            sections.append(Section(block, parent, parent.depth + 1))
+    for section in reversed(sections):
+        if section.parent:
+            section.parent.size += section.size
+    return sections
+
+
+def _labels(document: Document) -> set[str]:
+    """Headings such as "Solution" that come back between others. They label a passage but name no topic."""
+    turns = Counter(text for text, _ in groupby(b.text for b in document.blocks if isinstance(b, Heading)))
+    return {text for text, count in turns.items() if count >= 3}
+
+
+def upper_sections(sections: Sequence[Section], room: int) -> list[Section]:
+    """The whole levels that fit in `room` headings, or the largest of the top level. The rest give up their text."""
+    depth = max(section.depth for section in sections)
+    while depth > 1 and sum(0 < section.depth <= depth for section in sections) > room:
+        depth -= 1
+    shown = set(heapq.nlargest(room, (s for s in sections if 0 < s.depth <= depth), key=lambda s: s.size))
+    homes: dict[Section | None, Section] = {}
+    for section in sections:
+        if section.parent is None or section in shown:
+            homes[section] = Section(section.heading, homes.get(section.parent), section.depth, size=section.size)
+        else:
+            homes[section] = homes[section.parent]
+        homes[section].paragraphs += section.paragraphs
+    return list(dict.fromkeys(homes.values()))
+
+
+def share_out(total: int, sizes: Sequence[int]) -> list[int]:
+    """Split `total` nodes among passages of these sizes: more to the long, but one to each before many to any."""
+    shares = [0] * len(sizes)
+    queue = [(-(size**0.5) / 0.5, i) for i, size in enumerate(sizes) if size]
+    heapq.heapify(queue)
+    while queue and total > 0:
+        _, i = heapq.heappop(queue)
+        shares[i] += 1
+        total -= 1
+        if shares[i] < sizes[i]:
+            heapq.heappush(queue, (-(sizes[i] ** 0.5) / (shares[i] + 0.5), i))
+    return shares

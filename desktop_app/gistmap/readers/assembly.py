@@ -1,0 +1,70 @@
+"""From a reader's passages to a `Document`."""
+
+import re
+import unicodedata
+from bisect import bisect_left, bisect_right
+from dataclasses import replace
+
+from gistmap.core.document import Document, Heading, Paragraph, Sentence
+from gistmap.core.errors import GistmapError
+from gistmap.core.progress import Progress
+from gistmap.language.sentences import sentence_spans
+from gistmap.readers import limits
+from gistmap.readers.passages import Extract, Passage
+
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\ufeff\ufffe\uffff\ud800-\udfff\ue000-\uf8ff]")
+_CJK = "\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef"
+_WRAPPED_CJK = re.compile(f"(?<=[{_CJK}])\n *(?=[{_CJK}])")
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
+
+
+def tidy(text: str) -> str:
+    text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), _INVISIBLE.sub("", text))
+    return unicodedata.normalize("NFC", " ".join(_WRAPPED_CJK.sub("", text).split()))
+
+
+def titled(extract: Extract) -> Extract:
+    """Tidy the passages, and take an opening heading that has no equal as the title."""
+    passages = [replace(p, text=text) for p in extract.passages if any(map(str.isalnum, text := tidy(p.text)))]
+    title = tidy(extract.title)
+    first = next((i for i, passage in enumerate(passages) if passage.level), None)
+    if first is not None and any(not passage.level for passage in passages):
+        heading = passages[first]
+        alone = all(p.level > heading.level for p in passages[first + 1 :] if p.level)
+        if heading.text.casefold() == title.casefold() or (alone and not title and first == 0):
+            title = title or heading.text
+            del passages[first]
+    return Extract(passages, title)
+
+
+def assemble(extract: Extract, name: str, progress: Progress) -> Document:
+    passages = extract.passages
+    if not passages:
+        raise GistmapError("there is no text to map. Choose a document that has some.")
+    limits.check(sum(len(passage.text) for passage in passages), limits.TEXT_BYTES, " of text")
+    language = "en"
+    blocks: list[Heading | Paragraph] = []
+    texts = []
+    start = 0
+    above: list[int] = []  # The levels of the open headings, so that h1, h4, h6 become 1, 2, 3.
+    for done, passage in enumerate(passages):
+        if done % 200 == 0:
+            progress("Finding sentences", done / len(passages))
+        if passage.level:
+            above = [*(level for level in above if level < passage.level), passage.level]
+            texts.append(passage.text.rstrip(" :："))
+            blocks.append(Heading(texts[-1], start, len(above), passage.page))
+        else:
+            texts.append(passage.text)
+            sentences = (_sentence(passage, a, b, start) for a, b in sentence_spans(passage.text, language))
+            blocks.append(Paragraph(tuple(sentences), passage.depth))
+        start += len(texts[-1]) + 2
+    return Document(extract.title, "\n\n".join(texts), tuple(blocks), name, language)
+
+
+def _sentence(passage: Passage, start: int, end: int, offset: int) -> Sentence:
+    text = passage.text[start:end]
+    first = bisect_right(passage.lines, start, key=lambda line: line[0]) - 1
+    boxes = tuple(box for _, box in passage.lines[first : bisect_left(passage.lines, end, key=lambda line: line[0])])
+    marked = tuple(dict.fromkeys(term for term in map(tidy, passage.marked[:100]) if term in text))
+    return Sentence(text, offset + start, boxes[0].page if boxes else passage.page, boxes, marked)

@@ -1,0 +1,30 @@
+"""The status bar: what the map holds, or how far the work has come."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QProgressBar, QPushButton, QStatusBar
+
+from gistmap.ui.background import Background
+
+
+class Status(QStatusBar):
+    def __init__(self, background: Background) -> None:
+        super().__init__()
+        self.summary = QLabel(textFormat=Qt.TextFormat.PlainText, indent=6)
+        self._stage = QLabel()
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setFixedSize(160, 12)
+        self.cancel = QPushButton("Cancel")
+        self.cancel.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.cancel.clicked.connect(background.cancel)
+        self.setMinimumHeight(self.cancel.sizeHint().height() + 6)  # So that the map does not move when it shows.
+        self.addWidget(self.summary, 1)
+        for widget in (self._stage, self._bar, self.cancel):
+            self.addPermanentWidget(widget)
+            widget.hide()
+            background.busy_changed.connect(widget.setVisible)
+        background.progressed.connect(self._show_progress)
+
+    def _show_progress(self, stage: str, share: float) -> None:
+        self._stage.setText(f"{stage}…")
+        self._bar.setMaximum(100 if share else 0)  # With no maximum it shows only that work goes on.
+        self._bar.setValue(round(100 * share))

@@ -1,0 +1,60 @@
+"""The box in which a node's text is typed."""
+
+import math
+
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QFont, QKeyEvent
+from PySide6.QtWidgets import QTextEdit, QWidget
+
+from gistmap.drawing.style import ACCENT, INK
+
+SMALLEST_TYPE = 13
+NARROWEST = 130
+
+
+class TextBox(QTextEdit):
+    finished = Signal(bool)  # Whether to keep the text.
+    tabbed = Signal()
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setAccessibleName("Node text")
+        self.setAcceptRichText(False)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setStyleSheet(
+            f"QTextEdit {{ background: white; color: {INK}; border: 2px solid {ACCENT}; border-radius: 6px }}"
+        )
+        self.hide()
+
+    def text(self) -> str:
+        """Unlike `toPlainText`, this keeps no-break spaces."""
+        return self.document().toRawText().replace("\u2029", "\n").replace("\u2028", "\n").strip()
+
+    def cover(self, node: QRectF, font: QFont, zoom: float, direction: int) -> None:
+        """Lie over the node, growing away from its parent, and legible however far out the view is."""
+        size = max(SMALLEST_TYPE, round(font.pixelSize() * zoom))
+        width = max(NARROWEST, math.ceil(node.width() * size / (font.pixelSize() * zoom)) + 8)
+        font.setPixelSize(size)
+        self.setFont(font)
+        self.document().setTextWidth(width - 4)
+        height = max(node.height(), self.document().size().height() + 4)
+        left = node.left() if direction > 0 else node.right() - width
+        self.setGeometry(QRectF(left, node.center().y() - height / 2, width, height).toAlignedRect())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        if event.key() == Qt.Key.Key_Escape:
+            self.finished.emit(False)
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not shifted:
+            self.finished.emit(True)
+        elif event.key() == Qt.Key.Key_Tab:
+            self.finished.emit(True)
+            self.tabbed.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if event.reason() not in (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason):
+            self.finished.emit(True)
