@@ -44,6 +44,7 @@ def salient_tree(matrix: np.ndarray, salience: Salience, size: int, *, rooted: b
 
 def _split(matrix: np.ndarray, group: np.ndarray) -> list[np.ndarray]:
     rows = matrix[group].astype(float).round(4)  # So that the last digits of a device's arithmetic change nothing.
+    rows[np.arange(len(group)), group] = rows.max(axis=1)  # The zero diagonal would set like rows apart.
     if len(group) <= 2 or (rows == rows[0]).all():
         return np.array_split(group, 2)
     sides = KMeans(2, n_init=1, random_state=0).fit_predict(rows)

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -22,7 +22,7 @@ class Card:
     command: str
     settings: dict[str, Any]
     scores: dict[str, Any]
-    sha256: dict[str, str]
+    sha256: dict[str, str] = field(default_factory=dict)
 
     def to_bytes(self) -> bytes:
         return (json.dumps(asdict(self), indent=2, ensure_ascii=False) + "\n").encode()

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 # A word may hold a hyphen, an apostrophe or a dot: "sense-data", "Ohm's", "3.5", ".gitignore".
 _WORD = re.compile(r"(?:(?<![\w.])\.)?\w+(?:[-'’./]\w+)*\+*")
+_TOKEN = re.compile(rf"{_WORD.pattern}|--|\S")
 _CLITIC = re.compile(r"(?:n't|'s|'re|'ve|'ll|'d|'m)$")
 
 
@@ -24,6 +25,11 @@ def stop_words(language: str) -> frozenset[str]:
 
 def words(text: str, language: str = "en") -> list[Word]:
     return [Word(*match.span(), *_describe(match[0], language)) for match in _WORD.finditer(text)]
+
+
+def token_spans(text: str) -> list[tuple[int, int]]:
+    """Of the words and of each mark between them."""
+    return [match.span() for match in _TOKEN.finditer(text)]
 
 
 def phrase_key(text: str, language: str = "en") -> str:

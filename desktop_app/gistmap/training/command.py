@@ -4,6 +4,7 @@ import argparse
 import json
 import shlex
 from dataclasses import fields
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -16,34 +17,33 @@ def add_models(parser: argparse.ArgumentParser) -> None:
         "mrd",
         help="which sentence governs which",
         description="Train MRD on news stories. Run it again to carry on from the checkpoint in OUT. "
-        "The paper's size is --embedding 300 --width 400 --dropout 0.5 --pairs highlights.",
+        "The paper's size is --embedding 300 --width 400 --dropout 0.5 --pairs highlights --warm-up 0.",
         formatter_class=argparse.ArgumentDefaultsHelpFormatter,
     )
-    _add_common(mrd, "id, paragraphs and highlights")
+    _add_common(mrd, "id, paragraphs and highlights", epochs=1, batch=12, rate=0.004)
     mrd.add_argument("--variant", choices=("mrd", "mamg", "dlmg"), default="mrd", help="the network")
     mrd.add_argument("--pairs", choices=("sentences", "highlights"), default="sentences", help="what governs")
     mrd.add_argument("--embedding", type=int, choices=range(1, 385), metavar="1-384", default=96, help="vector size")
-    mrd.add_argument("--width", type=_even, default=48, help="BiLSTM state, both directions together")
+    mrd.add_argument("--width", type=_even, default=64, help="BiLSTM state, both directions together")
     mrd.add_argument("--hops", type=positive, default=3, help="perspectives of a governor")
     mrd.add_argument("--gate", type=positive, default=24, help="hidden units of the attention and the gate")
-    mrd.add_argument("--dropout", type=_fraction, default=0.15, help="on word vectors")
+    mrd.add_argument("--dropout", type=_fraction, default=0.1, help="on word vectors")
     mrd.add_argument("--max-pieces", type=positive, default=40, help="word pieces read of each sentence")
-    mrd.add_argument("--epochs", type=positive, default=4, help="passes over the stories")
-    mrd.add_argument("--batch", type=positive, default=16, help="stories a step")
-    mrd.add_argument("--rate", type=_fraction, default=0.004, help="learning rate at the start")
+    mrd.add_argument("--story-pairs", type=positive, default=20, help="pairs drawn from a story in each pass")
+    mrd.add_argument("--warm-up", type=int, default=4, help="passes that first fit the encoders under a cheap scorer")
 
 
 def run(args: argparse.Namespace) -> None:
     try:
-        from gistmap.training import mrd
+        trainer = import_module(f"gistmap.training.{args.network}")
     except ModuleNotFoundError as error:
         raise GistmapError(f"Training needs {error.name}. Install gistmap with its [train] extra.") from error
-    settings = {field.name: getattr(args, field.name) for field in fields(mrd.Settings)}
+    settings = {field.name: getattr(args, field.name) for field in fields(trainer.Settings)}
     try:
         args.out.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise GistmapError(f"{args.out}: cannot make this folder ({error.strerror}). Choose another.") from error
-    card = mrd.train(args.data, args.out, mrd.Settings(**settings), _command(args, settings))
+    card = trainer.train(args.data, args.out, trainer.Settings(**settings), _command(args, settings))
     print(json.dumps(card.scores))
 
 
@@ -65,9 +65,12 @@ def _fraction(text: str) -> float:
     return float(text)
 
 
-def _add_common(parser: argparse.ArgumentParser, record: str) -> None:
+def _add_common(parser: argparse.ArgumentParser, record: str, *, epochs: int, batch: int, rate: float) -> None:
     parser.add_argument("data", type=Path, metavar="DATA", help=f"JSON Lines (or .xz) with {record}")
     parser.add_argument("-o", "--out", type=Path, required=True, default=argparse.SUPPRESS, help="the model's folder")
+    parser.add_argument("--epochs", type=positive, default=epochs, help="passes over the data")
+    parser.add_argument("--batch", type=positive, default=batch, help="examples a step")
+    parser.add_argument("--rate", type=_fraction, default=rate, help="learning rate at the start")
     parser.add_argument("--seed", type=int, default=0, help="of all that is random")
 
 

@@ -1,34 +1,27 @@
-"""`gistmap train mrd`: fit the network, with checkpoints, and write a model folder."""
+"""`gistmap train mrd`: fit the network and write a model folder."""
 
-import io
-import math
 import random
-import sys
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import torch
+from sklearn.metrics import roc_auc_score
 from torch import Tensor
-from tqdm import tqdm
 
-from gistmap.core.atomic import write_files
 from gistmap.core.errors import GistmapError
-from gistmap.inference.cards import CARD, Card, checksum
+from gistmap.inference.cards import Card
 from gistmap.language.wordpieces import WordPieces, padded
 from gistmap.training import word_vectors
 from gistmap.training.corpus import read_records
-from gistmap.training.mrd_export import export
+from gistmap.training.exporting import graph, write_model
+from gistmap.training.fitting import CHECKPOINT, Schedule, fit
 from gistmap.training.mrd_network import Network, Sizes
 from gistmap.training.mrd_pairs import PAIRINGS, Story, match_stories
 
-CHECKPOINT = "checkpoint.pt"
-CHECKPOINT_STEPS = 100
-
 
 @dataclass(frozen=True)
-class Settings:
+class Settings(Schedule):
     variant: str
     pairs: str
     embedding: int
@@ -37,14 +30,11 @@ class Settings:
     gate: int
     dropout: float
     max_pieces: int
-    epochs: int
-    batch: int
-    rate: float
-    seed: int
+    story_pairs: int
+    warm_up: int
 
 
 def train(data: Path, out: Path, settings: Settings, command: str) -> Card:
-    """Carries on from the checkpoint in `out` if there is one."""
     records = read_records(data, ("id", "paragraphs", "highlights"))
     vocabulary, vectors = word_vectors.word_vectors(settings.embedding)
     stories = match_stories(records, WordPieces(vocabulary), settings.max_pieces)
@@ -52,71 +42,67 @@ def train(data: Path, out: Path, settings: Settings, command: str) -> Card:
     if not all(splits.values()):
         raise GistmapError(f"{data}: too few stories to hold some out. Give a hundred or more.")
     torch.manual_seed(settings.seed)
-    network = Network(vectors, Sizes(settings.width, settings.hops, settings.gate, settings.dropout), settings.variant)
+    sizes = Sizes(settings.width, settings.hops, settings.gate, settings.dropout)
+    network = Network(vectors, sizes, settings.variant)
+    if settings.warm_up:
+        # The gated loop costs far more for each pair than a product does, so the encoders learn on that first.
+        cheap = Network(vectors, sizes, "mamg") if settings.variant == "mrd" else network
+        _fit(cheap, splits, replace(settings, epochs=settings.warm_up, story_pairs=1000), out / f"warm-up-{CHECKPOINT}")
+        network.encoder.load_state_dict(cheap.encoder.state_dict(), strict=False)
     _fit(network, splits, settings, out / CHECKPOINT)
-    files = export(network) | {"vocabulary.txt": "\n".join(vocabulary).encode()}
     card = Card(
         name=settings.variant,
         task="governing",
         description="The probability that one English sentence is the parent idea of another (Wei et al., 2019).",
         data=f"{data.name}: {len(splits['train'])} stories for training, {len(splits['validation'])} for validation "
         f"and {len(splits['test'])} for testing. Pairs are labelled by TF-IDF matching, not by people.",
-        licence=f"MIT. The word vectors and vocabulary derive from {word_vectors.SOURCE} (Apache-2.0).",
+        licence=word_vectors.LICENCE,
         command=command,
         settings=asdict(settings),
         scores={"held_out_pairs": _evaluate(network, splits["test"], settings)},
-        sha256={name: checksum(content) for name, content in files.items()},
     )
-    write_files({out / name: content for name, content in (files | {CARD: card.to_bytes()}).items()})
-    return card
+    return write_model(out, card, export(network) | {"vocabulary.txt": "\n".join(vocabulary).encode()})
+
+
+@torch.no_grad()
+def export(network: Network) -> dict[str, bytes]:
+    """The two graphs that `inference.governing` runs."""
+    ids = torch.tensor([[1, 2, 3], [3, 2, 0]])
+    states, mask, views = network.eval().encoder(ids)
+    encoded = {"states": {0: "sentence", 1: "step"}, "mask": {0: "sentence", 1: "word"}}
+    return {
+        "encoder.onnx": graph(
+            network.encoder, (ids,), {"ids": {0: "sentence", 1: "word"}}, {**encoded, "views": {0: "sentence"}}
+        ),
+        "scorer.onnx": graph(
+            network.scorer,
+            (views, states, mask, torch.tensor([1, 0])),
+            {"views": {0: "pair"}, **encoded, "governed": {0: "pair"}},
+            {"logits": {0: "pair"}},
+            loops=True,
+        ),
+    }
 
 
 def _fit(network: Network, splits: dict[str, list[Story]], settings: Settings, checkpoint: Path) -> None:
-    optimizer = torch.optim.AdamW(network.parameters(), settings.rate)
-    per_epoch = math.ceil(len(splits["train"]) / settings.batch)
-    steps = per_epoch * settings.epochs
-    run = asdict(settings) | {"stories": len(splits["train"])}
-    done = _resume(checkpoint, run, network, optimizer)
-    for step in tqdm(range(done, steps), "Training", total=steps, initial=done, disable=None):
-        # All chance follows from the step, so a resumed run ends where an unbroken one would.
-        epoch, place = divmod(step, per_epoch)
-        if place == 0 or step == done:
-            order = random.Random(f"{settings.seed} {epoch}").sample(splits["train"], len(splits["train"]))
-        chance = random.Random(f"{settings.seed} step {step}")
-        torch.manual_seed(chance.getrandbits(32))
-        *inputs, labels = _batch(order[place * settings.batch : (place + 1) * settings.batch], settings, chance)
-        optimizer.param_groups[0]["lr"] = settings.rate * (1 - step / steps)
-        optimizer.zero_grad()
-        torch.nn.functional.cross_entropy(network.train()(*inputs), labels).backward()
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-        optimizer.step()
-        if place + 1 == per_epoch:
-            accuracy = _evaluate(network, splits["validation"], settings)["accuracy"]
-            tqdm.write(f"Epoch {epoch + 1} of {settings.epochs}: validation accuracy {accuracy}", file=sys.stderr)
-        if place + 1 == per_epoch or (step + 1) % CHECKPOINT_STEPS == 0:
-            state = {"run": run, "done": step + 1, "network": network.state_dict(), "optimizer": optimizer.state_dict()}
-            torch.save(state, file := io.BytesIO())
-            write_files({checkpoint: file.getvalue()})
+    def loss(batch: Sequence[Story], chance: random.Random) -> Tensor:
+        *inputs, labels = _batch(batch, settings, chance)
+        return torch.nn.functional.cross_entropy(network(*inputs), labels)
 
+    def validate() -> object:
+        return _evaluate(network, splits["validation"], settings)
 
-def _resume(checkpoint: Path, run: dict[str, Any], network: Network, optimizer: torch.optim.Optimizer) -> int:
-    if not checkpoint.exists():
-        return 0
-    state = torch.load(checkpoint, weights_only=True)
-    if state["run"] != run:
-        raise GistmapError(f"{checkpoint}: this run had other options or data. Delete it, or choose another folder.")
-    network.load_state_dict(state["network"])
-    optimizer.load_state_dict(state["optimizer"])
-    return int(state["done"])
+    fit(network, splits["train"], loss, settings, validate=validate, checkpoint=checkpoint)
 
 
 def _batch(stories: Sequence[Story], settings: Settings, chance: random.Random) -> tuple[Tensor, ...]:
     """Ids of the sentences in use, then each pair's governor, governed sentence and label."""
     rows: dict[tuple[int, int], int] = {}
+    offered = [PAIRINGS[settings.pairs](story, chance) for story in stories]
     pairs = [
         (rows.setdefault((s, i), len(rows)), rows.setdefault((s, j), len(rows)), label)
-        for s, story in enumerate(stories)
-        for i, j, label in PAIRINGS[settings.pairs](story, chance)
+        for s, choice in enumerate(offered)
+        for i, j, label in chance.sample(choice, min(len(choice), settings.story_pairs))
     ]
     return torch.from_numpy(padded([stories[s].pieces[i] for s, i in rows])), *torch.tensor(pairs).T
 
@@ -124,11 +110,14 @@ def _batch(stories: Sequence[Story], settings: Settings, chance: random.Random) 
 @torch.no_grad()
 def _evaluate(network: Network, stories: Sequence[Story], settings: Settings) -> dict[str, float]:
     chance = random.Random(0)
-    right = positive = count = 0
-    for start in range(0, len(stories), settings.batch):
-        *inputs, labels = _batch(stories[start : start + settings.batch], settings, chance)
-        right += int((network.eval()(*inputs).argmax(1) == labels).sum())
-        positive += int(labels.sum())
-        count += len(labels)
-    majority = max(positive, count - positive)
-    return {"pairs": count, "accuracy": round(right / count, 3), "majority_class": round(majority / count, 3)}
+    batches = (
+        _batch(stories[i : i + settings.batch], settings, chance) for i in range(0, len(stories), settings.batch)
+    )
+    scored = [(network(*inputs).softmax(1)[:, 1], labels) for *inputs, labels in batches]
+    found, labels = (torch.cat(parts).numpy() for parts in zip(*scored, strict=True))
+    return {
+        "pairs": len(labels),
+        "accuracy": round(float(((found > 0.5) == labels).mean()), 3),
+        "majority_class": round(float(max(labels.mean(), 1 - labels.mean())), 3),
+        "auc": round(float(roc_auc_score(labels, found)), 3),
+    }

@@ -15,8 +15,8 @@ from gistmap.language.wordpieces import WordPieces
 
 Pair = tuple[int, int, int]  # Governor, governed, and 1 if it does govern.
 
-MATCH = 0.2  # Below this cosine a highlight has no passage of its own. Set by reading matches.
-RUN = 4  # Sentences after a matched one that are taken to elaborate it.
+MATCH = 0.2  # Below this cosine a highlight has no passage of its own.
+RELATED = 0.12  # The cosine of two sentences that share about one uncommon word.
 SHORTEST_STORY = 6
 
 
@@ -26,6 +26,7 @@ class Story:
     pieces: list[list[int]]  # The body's sentences, then the highlights.
     body: int
     matches: list[tuple[int, int, list[int]]]  # A highlight, its best sentence, and the sentences of its paragraph.
+    related: np.ndarray  # Whether two of the body's sentences match.
 
 
 def split_of(story_id: str) -> str:
@@ -53,7 +54,8 @@ def match_stories(records: Sequence[dict[str, Any]], pieces: WordPieces, limit: 
                 matches.append((highlight, max(members, key=row.__getitem__), members))
         if matches:
             encoded = [pieces.encode(text, limit) for text in texts]
-            stories.append(Story(split_of(str(record["id"])), encoded, len(placed), matches))
+            related = (vectors[: len(placed)] @ vectors[: len(placed)].T).toarray() >= RELATED
+            stories.append(Story(split_of(str(record["id"])), encoded, len(placed), matches, related))
     return stories
 
 
@@ -70,23 +72,18 @@ def highlight_pairs(story: Story, chance: random.Random) -> list[Pair]:
 def sentence_pairs(story: Story, chance: random.Random) -> list[Pair]:
     """Pairs among the story's own sentences, which is all that the network meets in use.
 
-    The sentence that a highlight matches stands in for it, and governs the run that follows. The lead governs all.
+    The sentence that a highlight matches stands in for it, and governs the rest of its paragraph. The lead governs
+    every sentence, and any other governs the later ones that match it by TF-IDF. All other pairs are negatives.
     """
-    heads = sorted({0, *(best for _, best, _ in story.matches)})
-    details = [i for i in range(story.body) if i not in heads]
-    if not details:
-        return []
-    governs = [(0, i) for i in {*heads[1:], *chance.sample(details, min(3, len(details)))}]
-    unrelated = []
-    for head, end in zip(heads[1:], [*heads[2:], story.body], strict=False):
-        run = range(head + 1, min(end, head + 1 + RUN))
-        governs += [(head, i) for i in chance.sample(run, min(2, len(run)))]
-    drawn = sorted({j for _, j in governs} | set(chance.sample(details, min(2, len(details)))))
-    for i in drawn:
-        far = [j for j in drawn if not 0 <= j - i <= RUN]
-        unrelated += [(i, j) for j in chance.sample(far, min(1, len(far)))]
-    reversed_pairs = [(j, i) for i, j in chance.sample(governs, (len(governs) + 1) // 2)]
-    return [(i, j, 1) for i, j in governs] + [(i, j, 0) for i, j in reversed_pairs + unrelated]
+    heads = {0, *(best for _, best, _ in story.matches)}
+    drawn = sorted(heads | set(chance.sample(range(story.body), SHORTEST_STORY)))
+    matched = {(best, i) for _, best, members in story.matches for i in members}
+    return [
+        (i, j, int(i == 0 or (i, j) in matched or (i < j and story.related[i, j])))
+        for i in drawn
+        for j in drawn
+        if i != j
+    ]
 
 
 PAIRINGS = {"sentences": sentence_pairs, "highlights": highlight_pairs}

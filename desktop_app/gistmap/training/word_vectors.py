@@ -10,6 +10,7 @@ from sklearn.decomposition import PCA
 from gistmap.core.errors import GistmapError
 
 SOURCE = "sentence-transformers/all-MiniLM-L6-v2"
+LICENCE = f"MIT. The word vectors and vocabulary derive from {SOURCE} (Apache-2.0)."
 
 
 def word_vectors(size: int) -> tuple[list[str], np.ndarray]:

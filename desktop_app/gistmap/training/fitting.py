@@ -1,0 +1,77 @@
+"""The training loop of every network, with progress and checkpoints."""
+
+import io
+import math
+import random
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import torch
+from torch import Tensor, nn
+from tqdm import tqdm
+
+from gistmap.core.atomic import write_files
+from gistmap.core.errors import GistmapError
+
+CHECKPOINT = "checkpoint.pt"
+CHECKPOINT_STEPS = 100
+
+Example = TypeVar("Example")
+
+
+@dataclass(frozen=True)
+class Schedule:
+    epochs: int
+    batch: int
+    rate: float
+    seed: int
+
+
+def fit(
+    network: nn.Module,
+    examples: Sequence[Example],
+    loss: Callable[[Sequence[Example], random.Random], Tensor],
+    schedule: Schedule,
+    *,
+    validate: Callable[[], object] | None = None,
+    checkpoint: Path | None = None,
+) -> None:
+    """AdamW with a rate that falls to zero. It carries on from the checkpoint if there is one."""
+    optimizer = torch.optim.AdamW(network.parameters(), schedule.rate)
+    per_epoch = math.ceil(len(examples) / schedule.batch)
+    steps = per_epoch * schedule.epochs
+    run = asdict(schedule) | {"examples": len(examples)}
+    done = _resume(checkpoint, run, network, optimizer) if checkpoint and checkpoint.exists() else 0
+    for step in tqdm(range(done, steps), "Training", total=steps, initial=done, disable=None):
+        # All chance follows from the step, so a resumed run ends where an unbroken one would.
+        epoch, place = divmod(step, per_epoch)
+        if place == 0 or step == done:
+            order = random.Random(f"{schedule.seed} {epoch}").sample(examples, len(examples))
+        chance = random.Random(f"{schedule.seed} step {step}")
+        torch.manual_seed(chance.getrandbits(32))
+        network.train()
+        optimizer.param_groups[0]["lr"] = schedule.rate * (1 - step / steps)
+        optimizer.zero_grad()
+        loss(order[place * schedule.batch : (place + 1) * schedule.batch], chance).backward()
+        nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+        optimizer.step()
+        network.eval()
+        if validate and place + 1 == per_epoch:
+            tqdm.write(f"Epoch {epoch + 1} of {schedule.epochs}: validation {validate()}", file=sys.stderr)
+        if checkpoint and (place + 1 == per_epoch or (step + 1) % CHECKPOINT_STEPS == 0):
+            state = {"run": run, "done": step + 1, "network": network.state_dict(), "optimizer": optimizer.state_dict()}
+            torch.save(state, file := io.BytesIO())
+            write_files({checkpoint: file.getvalue()})
+    network.eval()
+
+
+def _resume(checkpoint: Path, run: dict[str, Any], network: nn.Module, optimizer: torch.optim.Optimizer) -> int:
+    state = torch.load(checkpoint, weights_only=True)
+    if state["run"] != run:
+        raise GistmapError(f"{checkpoint}: this run had other options or data. Delete it, or choose another folder.")
+    network.load_state_dict(state["network"])
+    optimizer.load_state_dict(state["optimizer"])
+    return int(state["done"])

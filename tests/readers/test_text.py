@@ -1,0 +1,77 @@
+import textwrap
+
+import pytest
+
+import gistmap
+from gistmap.core.listing import as_text
+from gistmap.readers import limits, read_pasted
+
+PROSE = (
+    "The café sells crème brûlée and “déjà vu” éclairs to Dr. Müller, who is naïve about their price. "
+    "It opens at 7.30 every day of the week, and it closes when the last of them has been sold."
+)
+
+
+def sentences(document):
+    return [sentence.text for sentence in document.sentences]
+
+
+def test_spans_point_into_the_text(sample):
+    document = gistmap.read(sample)
+    assert len(document.sentences) > 20
+    assert all(document.text[s.start : s.end] == s.text for s in document.sentences)
+
+
+@pytest.mark.parametrize("width", [45, 60, 72, 100])
+def test_hard_wraps_are_joined(width):
+    assert sentences(read_pasted(textwrap.fill(PROSE, width))) == sentences(read_pasted(PROSE))
+
+
+def test_a_paragraph_on_each_line_is_not_joined():
+    assert len(read_pasted(f"{PROSE}\n{PROSE}\n{PROSE}").blocks) == 3
+
+
+def test_typed_headings_and_lists():
+    notes = f"Cells\n=====\n\nPLANT CELLS\n\n{PROSE}\n\nParts\n\n- wall\n    - cellulose\n- vacuole\n"
+    lines = [line for line in as_text(read_pasted(notes)).split("\n") if line]
+    assert lines[:2] + lines[4:] == ["Cells", "# PLANT CELLS", "## Parts", "- wall", "  - cellulose", "- vacuole"]
+
+
+def test_a_gutenberg_book_loses_its_catalogue_entry_and_licence():
+    marker = "*** {} OF THE PROJECT GUTENBERG EBOOK TEA ***"
+    book = f"Title: Tea\n\n{marker.format('START')}\n\nProduced by a volunteer\n\nIt is _very_ hot.\n\n"
+    document = read_pasted(f"{book}{marker.format('END')}\n\nThe licence.")
+    assert (document.title, sentences(document)) == ("Tea", ["It is very hot."])
+
+
+def test_markdown_keeps_prose_and_marks_and_leaves_code(write):
+    text = "---\ntitle: Git\nminutes: 5\n---\n::: tip\nA **commit** is\n[saved](http://a.b).[^1]\n:::\n```\nls\n```\n"
+    document = gistmap.read(write("a.md", text))
+    assert (document.title, sentences(document)) == ("Git", ["A commit is saved."])
+    assert document.sentences[0].marked == ("commit",)
+
+
+@pytest.mark.parametrize("suffix", [".md", ".txt"])
+@pytest.mark.parametrize(
+    ("encoding", "newline"), [("utf-16", "\r\n"), ("cp1252", "\r\n"), ("utf-8-sig", "\n"), ("utf-8", "\r")]
+)
+def test_a_file_as_people_save_it_gives_the_same_map(write, suffix, encoding, newline):
+    text = f"Café\n====\n\n{textwrap.fill(PROSE, 70)}\n\n- thé\n  - vert\n"
+    saved = write(f"SAVED{suffix.upper()}", text.replace("\n", newline).encode(encoding))
+    assert gistmap.generate(saved) == gistmap.generate(write(f"clean{suffix}", text))
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("a.md", "> " * 5000 + "deep"), ("a.txt", "".join(f"{' ' * n}- item\n" for n in range(300)))],
+    ids=["quotes", "list"],
+)
+def test_deep_nesting_is_refused(write, name, text):
+    with pytest.raises(gistmap.GistmapError, match="nested past the limit"):
+        gistmap.read(write(name, text))
+
+
+def test_too_much_text_is_refused(write, monkeypatch):
+    monkeypatch.setattr(limits, "TEXT_BYTES", 100)
+    with pytest.raises(gistmap.GistmapError, match="past the limit"):
+        gistmap.read(write("a.txt", PROSE))
