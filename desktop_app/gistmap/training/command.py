@@ -32,6 +32,10 @@ def add_models(parser: argparse.ArgumentParser) -> None:
     mrd.add_argument("--story-pairs", type=positive, default=20, help="pairs drawn from a story in each pass")
     mrd.add_argument("--warm-up", type=int, default=4, help="passes that first fit the encoders under a cheap scorer")
 
+    tagger = models.add_parser("tagger", help="parts of speech", formatter_class=argparse.ArgumentDefaultsHelpFormatter)
+    _add_common(tagger, "id and body", epochs=4, batch=64, rate=0.005)
+    tagger.add_argument("--teacher", default="en_core_web_md", help="the spaCy pipeline that labels the text")
+
 
 def run(args: argparse.Namespace) -> None:
     try:

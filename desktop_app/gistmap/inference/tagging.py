@@ -1,0 +1,65 @@
+"""Parts of speech and word vectors for English, from one small network."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from gistmap.inference.cards import read_model, shipped_folder
+from gistmap.inference.devices import Device, open_session
+from gistmap.language.wordpieces import WordPieces
+
+# The Penn Treebank's tags, less those that make no difference to where a phrase ends.
+TAGS = "X NN NNS NNP JJ JJR VB VBD VBG VBN VBZ MD RB IN DT PRP PRP$ CC CD TO WH PUNCT".split()
+SHAPES = 6
+SENTENCES_A_BATCH = 64
+
+
+@dataclass(frozen=True)
+class Tagged:
+    tags: np.ndarray  # An index into TAGS for each token.
+    vectors: np.ndarray  # A row for each token.
+
+
+class Spelling:
+    """What the network sees of a token: its first, middle and last word piece, and its shape."""
+
+    def __init__(self, vocabulary: Sequence[str]) -> None:
+        self._pieces = WordPieces(vocabulary)
+        self.token = lru_cache(maxsize=100_000)(self._token)
+
+    def batch(self, sentences: Sequence[Sequence[str]]) -> np.ndarray:
+        batch = np.zeros((len(sentences), max(map(len, sentences)), 4), np.int64)
+        for row, tokens in zip(batch, sentences, strict=True):
+            row[: len(tokens)] = [self.token(token) for token in tokens]
+        return batch
+
+    def _token(self, token: str) -> tuple[int, int, int, int]:
+        ids = self._pieces.encode(token, 20)
+        tests = (token.islower(), token.istitle(), token.isupper(), token[0].isdigit(), token[0].isalpha(), True)
+        return ids[0], ids[(len(ids) - 1) // 2], ids[-1], tests.index(True)
+
+
+class Tagger:
+    def __init__(self, folder: Path, device: Device) -> None:
+        _, files = read_model(folder, "tagging")
+        self._spelling = Spelling(files["vocabulary.txt"].decode().split("\n"))
+        self._session = open_session(files["tagger.onnx"], device)
+
+    def __call__(self, sentences: Sequence[Sequence[str]]) -> list[Tagged]:
+        """Each sentence is one token or more."""
+        found = {}
+        order = sorted(range(len(sentences)), key=lambda i: len(sentences[i]))
+        for start in range(0, len(order), SENTENCES_A_BATCH):
+            rows = order[start : start + SENTENCES_A_BATCH]
+            logits, vectors = self._session.run(None, {"tokens": self._spelling.batch([sentences[i] for i in rows])})
+            for i, tags, table in zip(rows, logits.argmax(2), vectors, strict=True):
+                found[i] = Tagged(tags[: len(sentences[i])], table[: len(sentences[i])])
+        return [found[i] for i in range(len(sentences))]
+
+
+@lru_cache(maxsize=2)
+def tagger(device: Device) -> Tagger:
+    return Tagger(shipped_folder("tagger"), device)

@@ -1,0 +1,141 @@
+"""`gistmap train tagger`: a small part-of-speech tagger that learns from spaCy's large one.
+
+spaCy's trained pipelines are not on PyPI, so an install cannot depend on one.
+"""
+
+import random
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import spacy
+import torch
+from spacy.tokens import Span
+from torch import Tensor, nn
+from tqdm import tqdm
+
+from gistmap.core.errors import GistmapError
+from gistmap.inference.cards import Card
+from gistmap.inference.tagging import SHAPES, TAGS, Spelling
+from gistmap.language.sentences import sentence_spans
+from gistmap.language.wordpieces import PADDING
+from gistmap.language.words import token_spans
+from gistmap.training import word_vectors
+from gistmap.training.corpus import read_records
+from gistmap.training.exporting import graph, write_model
+from gistmap.training.fitting import CHECKPOINT, Schedule, fit
+from gistmap.training.mrd_network import BiLSTM
+
+EMBEDDING = 96
+WIDTH = 128
+LONGEST = 60
+_IGNORED = -100
+_MERGED = {"NNPS": "NNP", "JJS": "JJR", "VBP": "VB", "RBR": "RB", "RBS": "RB", "RP": "RB", "PDT": "DT", "EX": "PRP"}
+
+Sample = tuple[list[str], list[int]]
+
+
+@dataclass(frozen=True)
+class Settings(Schedule):
+    teacher: str
+
+
+class Network(nn.Module):
+    vectors: Tensor
+
+    def __init__(self, vectors: np.ndarray) -> None:
+        super().__init__()
+        self.register_buffer("vectors", torch.from_numpy(vectors), persistent=False)
+        self.shapes = nn.Embedding(SHAPES, 8)
+        self.words = nn.Sequential(nn.Linear(2 * vectors.shape[1] + 8, WIDTH), nn.ReLU())
+        self.context = BiLSTM(WIDTH, WIDTH)
+        self.tags = nn.Sequential(nn.Linear(2 * WIDTH, WIDTH), nn.ReLU(), nn.Linear(WIDTH, len(TAGS)))
+
+    def forward(self, tokens: Tensor) -> tuple[Tensor, Tensor]:
+        pieces = nn.functional.embedding(tokens[:, :, :3], self.vectors).float()
+        meaning = pieces.mean(2)
+        words = self.words(torch.cat([meaning, pieces[:, :, 2], self.shapes(tokens[:, :, 3])], 2))
+        context = self.context(words, (tokens[:, :, 0] != PADDING).float())
+        return self.tags(torch.cat([words, context], 2)), meaning
+
+
+def train(data: Path, out: Path, settings: Settings, command: str) -> Card:
+    records = read_records(data, ("id", "body"))
+    is_held_out = [zlib.crc32(str(record["id"]).encode()) % 20 == 0 for record in records]
+    if all(is_held_out) or not any(is_held_out):
+        raise GistmapError(f"{data}: too few texts to hold some out. Give a hundred or more.")
+    labelled = list(_labelled(records, settings.teacher))
+    training, held_out = (
+        [sample for samples, held in zip(labelled, is_held_out, strict=True) if held == wanted for sample in samples]
+        for wanted in (False, True)
+    )
+    vocabulary, vectors = word_vectors.word_vectors(EMBEDDING)
+    spelling = Spelling(vocabulary)
+    torch.manual_seed(settings.seed)
+    network = Network(vectors)
+
+    def predict(batch: Sequence[Sample]) -> tuple[Tensor, Tensor]:
+        logits, _ = network(torch.from_numpy(spelling.batch([tokens for tokens, _ in batch])))
+        tags = nn.utils.rnn.pad_sequence([torch.tensor(tags) for _, tags in batch], True, _IGNORED)
+        return logits[tags != _IGNORED], tags[tags != _IGNORED]
+
+    def loss(batch: Sequence[Sample], chance: random.Random) -> Tensor:
+        return nn.functional.cross_entropy(*predict(batch))
+
+    @torch.no_grad()
+    def evaluate() -> dict[str, float]:
+        parts = [predict(held_out[i : i + 256]) for i in range(0, len(held_out), 256)]
+        right = torch.cat([logits.argmax(1) == tags for logits, tags in parts])
+        return {"tokens": len(right), "agreement_with_teacher": round(right.float().mean().item(), 3)}
+
+    fit(network, training, loss, settings, validate=evaluate, checkpoint=out / CHECKPOINT)
+    card = Card(
+        name="tagger",
+        task="tagging",
+        description="Parts of speech and word vectors for English tokens.",
+        data=f"{data.name}: {len(training)} sentences, model-labelled by spaCy's {Path(settings.teacher).name} (MIT).",
+        licence=word_vectors.LICENCE,
+        command=command,
+        settings=asdict(settings),
+        scores={"held_out": evaluate()},
+    )
+    return write_model(out, card, {"tagger.onnx": export(network), "vocabulary.txt": "\n".join(vocabulary).encode()})
+
+
+def export(network: Network) -> bytes:
+    axes = {0: "sentence", 1: "token"}
+    return graph(network, (torch.ones(2, 3, 4, dtype=torch.long),), {"tokens": axes}, {"logits": axes, "vectors": axes})
+
+
+def _labelled(records: Sequence[dict[str, Any]], teacher: str) -> Iterator[list[Sample]]:
+    try:
+        nlp = spacy.load(teacher, enable=["tok2vec", "tagger"])
+    except OSError as error:
+        raise GistmapError(f"{teacher}: spaCy cannot load this pipeline. Install it, or give --teacher.") from error
+    for record in tqdm(records, "Tagging", disable=None):
+        samples = []
+        for parsed in nlp.pipe(_paragraphs(record["body"])):
+            text = parsed.text
+            for start, end in sentence_spans(text):
+                spans = [(start + a, start + b) for a, b in token_spans(text[start:end])][:LONGEST]
+                tags = [_tag(parsed.char_span(a, b, alignment_mode="expand")) for a, b in spans]
+                samples.append(([text[a:b] for a, b in spans], tags))
+        yield samples
+
+
+def _paragraphs(body: dict[str, Any]) -> Iterator[str]:
+    yield from (" ".join(paragraph.split()) for paragraph in body["paragraphs"])
+    for child in body["children"]:
+        yield from _paragraphs(child)
+
+
+def _tag(tokens: Span | None) -> int:
+    """One of our tokens may be several of spaCy's: "sense-data" takes the tag of its end, "Ohm's" of its start."""
+    if not tokens:
+        return 0
+    token = tokens[-1] if "-" in tokens.text else tokens[0]
+    tag = "PUNCT" if token.is_punct else "WH" if token.tag_.startswith("W") else _MERGED.get(token.tag_, token.tag_)
+    return TAGS.index(tag) if tag in TAGS else 0
