@@ -13,11 +13,13 @@ from gistmap.core.mindmap import MindMap
 __all__ = ["Document", "GistmapError", "MindMap", "generate", "read", "save"]
 
 
-def read(path: str | os.PathLike[str]) -> Document:
-    """The document's title, headings, paragraphs and sentences."""
+def read(path: str | os.PathLike[str], *, pages: str | None = None, password: str | None = None) -> Document:
+    """The document's title, headings, paragraphs and sentences. `pages` is written as "12-40" or "3,7-9"."""
     from gistmap import readers
+    from gistmap.core.parts import parse_pages
 
-    return readers.read_files([Path(path)])
+    passwords = {Path(path): password} if password else {}
+    return readers.read_files([Path(path)], pages=None if pages is None else parse_pages(pages), passwords=passwords)
 
 
 def generate(

@@ -8,7 +8,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from gistmap.core.errors import GistmapError
+from gistmap.core import parts
+from gistmap.core.document import Document
+from gistmap.core.errors import GistmapError, PasswordNeeded
 from gistmap.core.progress import Progress, silent
 from gistmap.training import command as training
 
@@ -60,12 +62,14 @@ def _parser() -> argparse.ArgumentParser:
     mapping.add_argument("--nodes", type=training.positive, metavar="N", help="at most N (default: fits the length)")
     mapping.add_argument("--engine", metavar="NAME", help="mrd (default) or lexrank")
     mapping.add_argument("--labels", choices=("rake", "yake"), help="how key phrases are chosen (default: rake)")
+    _add_reading_options(mapping)
     _add_model_options(mapping)
     mapping.set_defaults(run=_map)
 
     reading = commands.add_parser("read", help="print the text as the engines see it")
     reading.add_argument("document", type=Path, metavar="DOC")
     reading.add_argument("--json", action="store_true", help="print it as JSON")
+    _add_reading_options(reading)
     reading.set_defaults(run=_read)
 
     doctor = commands.add_parser("doctor", help="show versions, the device in use and why, and the models")
@@ -76,6 +80,22 @@ def _parser() -> argparse.ArgumentParser:
     training.add_models(train)
     train.set_defaults(run=training.run)
     return parser
+
+
+def _add_reading_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--pages", type=_pages, metavar="12-40", help="of a PDF or slides, counted from the first")
+    parser.add_argument(
+        "--password",
+        default=os.environ.get("GISTMAP_PASSWORD"),
+        help="of a protected PDF (default: $GISTMAP_PASSWORD, which other users cannot see)",
+    )
+
+
+def _pages(text: str) -> parts.Pages:
+    try:
+        return parts.parse_pages(text)
+    except GistmapError as error:
+        raise argparse.ArgumentTypeError(error) from error
 
 
 def _add_model_options(parser: argparse.ArgumentParser) -> None:
@@ -90,23 +110,39 @@ def _window(args: argparse.Namespace) -> None:
 
 
 def _map(args: argparse.Namespace) -> None:
-    from gistmap import engines, formats, readers
+    from gistmap import engines, formats
 
     for path in args.out:
         formats.check_suffix(path)
     options = engines.Options(args.kind, args.nodes, args.engine, args.labels, args.device, args.model)
     with _terminal_progress() as progress:
-        proposal = engines.propose(readers.read_files(args.documents), options, progress)
+        proposal = engines.propose(_document(args.documents, args, progress), options, progress)
     formats.save(proposal, args.out)
+    _tell(proposal.notices)
 
 
 def _read(args: argparse.Namespace) -> None:
-    from gistmap import readers
     from gistmap.core.listing import as_json, as_text
 
-    document = readers.read_files([args.document])
+    with _terminal_progress() as progress:
+        document = _document([args.document], args, progress)
+    _tell(document.notices)
     text = json.dumps(as_json(document), ensure_ascii=False) if args.json else as_text(document)
     sys.stdout.buffer.write(f"{text}\n".encode())
+
+
+def _document(paths: Sequence[Path], args: argparse.Namespace, progress: Progress) -> Document:
+    from gistmap import readers
+
+    try:
+        return readers.read_files(paths, progress, pages=args.pages, passwords=dict.fromkeys(paths, args.password))
+    except PasswordNeeded as error:
+        raise GistmapError(f"{error} Give the password with --password, or in GISTMAP_PASSWORD.") from error
+
+
+def _tell(notices: Sequence[str]) -> None:
+    for notice in notices:
+        print("gistmap:", notice, file=sys.stderr)
 
 
 def _doctor(args: argparse.Namespace) -> None:

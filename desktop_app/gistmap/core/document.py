@@ -61,6 +61,7 @@ class Document:
     blocks: tuple[Heading | Paragraph, ...]
     name: str = ""  # Of the file, for messages.
     language: str = "en"
+    notices: tuple[str, ...] = ()  # What could not be read.
 
     @cached_property
     def sentences(self) -> tuple[Sentence, ...]:

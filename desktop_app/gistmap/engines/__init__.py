@@ -1,5 +1,6 @@
 """From a document to a proposed map. Private to gistmap."""
 
+from dataclasses import replace
 from importlib import import_module
 
 from gistmap.core.document import Document
@@ -8,11 +9,15 @@ from gistmap.core.mindmap import MindMap
 from gistmap.core.progress import Progress, silent
 from gistmap.engines.draft import to_map
 from gistmap.engines.options import Options, fitting_size
+from gistmap.language.identifying import NAMES
 
 __all__ = ["Options", "propose"]
 
 # Each is a function of that name in that module. The first is the default.
 ENGINES = {"mrd": "paper", "lexrank": "paper"}
+_WITHOUT_MODELS = (
+    "This text is in {} and the models know only English, so the map comes from how often its words recur."
+)
 
 
 def propose(document: Document, options: Options, progress: Progress = silent) -> MindMap:
@@ -27,4 +32,7 @@ def propose(document: Document, options: Options, progress: Progress = silent) -
     if options.nodes is not None and options.nodes < 1:
         raise GistmapError(f"A map cannot have {options.nodes} nodes. Ask for 1 or more.")
     engine = getattr(import_module(f"gistmap.engines.{ENGINES[name]}"), name)
-    return to_map(engine(document, options.nodes or fitting_size(document), options, progress), options.kind)
+    proposal = to_map(engine(document, options.nodes or fitting_size(document), options, progress), options.kind)
+    is_foreign = document.language != "en" and name != "lexrank" and options.model is None
+    notices = [_WITHOUT_MODELS.format(NAMES[document.language])] * is_foreign
+    return replace(proposal, notices=(*document.notices, *notices))

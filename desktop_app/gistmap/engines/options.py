@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gistmap.core.document import Document
+from gistmap.engines.prose import is_notes
 from gistmap.engines.sections import sections_of
 
 FEWEST_NODES, MOST_NODES = 12, 60  # A default map fills one screen and no more.
+MOST_NOTES = 300  # An outline is shown whole, as its author chose every line.
 
 
 @dataclass(frozen=True)
@@ -22,5 +24,8 @@ class Options:
 
 def fitting_size(document: Document) -> int:
     """About 12 nodes for a page and 40 for a chapter, and room for something under each main heading."""
-    headings = sum(section.depth == 1 for section in sections_of(document))
+    sections = sections_of(document)
+    if is_notes(document):
+        return min(MOST_NOTES, len(sections) + len(document.sentences))
+    headings = sum(section.depth == 1 for section in sections)
     return min(MOST_NODES, max(FEWEST_NODES, round(math.sqrt(len(document.text)) / 4.5), 1 + headings * 4))

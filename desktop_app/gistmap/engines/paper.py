@@ -11,12 +11,12 @@ from gistmap.core.document import Document, Sentence
 from gistmap.core.progress import Progress
 from gistmap.engines.draft import ROOT, Entry, centre, node_id, source_of
 from gistmap.engines.options import Options
+from gistmap.engines.prose import is_label, is_notes, list_parents, standing_sentences
 from gistmap.engines.salient_tree import Salience, pagerank, row_sums, salient_tree
 from gistmap.engines.sections import Section, sections_of, share_out, upper_sections
 from gistmap.engines.snippets import phrase_ranking, with_phrases
 from gistmap.inference import devices
 from gistmap.inference.governing import governing_model
-from gistmap.language.sentences import is_whole
 from gistmap.language.tfidf import content_keys, tfidf
 
 # A matrix covers one window of a section, and only a few candidates for each node that the window will give.
@@ -28,6 +28,8 @@ Matrix = Callable[[Sequence[str]], np.ndarray]
 
 
 def mrd(document: Document, size: int, options: Options, progress: Progress) -> list[Entry]:
+    if document.language != "en" and options.model is None:
+        return lexrank(document, size, options, progress)
     model = governing_model(options.model, devices.choose(options.device))
     return _draft(document, size, options, progress, model.matrix, row_sums)
 
@@ -45,10 +47,10 @@ def _draft(
 ) -> list[Entry]:
     every = sections_of(document)
     sections = upper_sections(every, max((size - 1) // 2, size - 1 - len(document.sentences)))
-    titled = bool(document.title) or len(every) > 1
+    titled = bool(document.title) or len(every) > 1 or is_notes(document)
     entries = [centre(document.title or Path(document.name).stem)] if titled else []
     entries += [Entry(s.id, s.parent.id, source_of(s.heading)) for s in sections if s.heading and s.parent]
-    windows = list(_windows(sections, size - len(entries), document.language))
+    windows = list(_windows(sections, size - len(entries), document))
     for done, (section, sentences, share) in enumerate(windows):
         progress("Finding the main ideas", done / len(windows))
         tree = salient_tree(matrix([s.text for s in sentences]), salience, share, rooted=not entries)
@@ -56,30 +58,46 @@ def _draft(
         for i, parent in tree.items():
             ids[i] = node_id(sentences[i]) if entries else ROOT
             entries.append(Entry(ids[i], ids[parent] if entries else None, source_of(sentences[i])))
+    entries = _nested_as_listed(entries, sections, document)
     progress("Choosing key phrases", 1)
     chosen = [entry for entry in entries if entry.id.startswith("s") or not titled]
+    listed = list_parents(document)
     taken = [entry.source.phrase for entry in entries if titled and not entry.id.startswith("s")]
     ranking = phrase_ranking(document, options.labels or "rake")
+    chosen = [entry for entry in chosen if not (entry.source.start in listed and is_label(entry.source.sentence))]
     phrases = with_phrases([entry.source.sentence for entry in chosen], ranking, taken, document.language)
     labels = {entry.id: phrase for entry, phrase in zip(chosen, phrases, strict=True)}
     return [replace(e, source=replace(e.source, phrase=labels.get(e.id, e.source.phrase))) for e in entries]
 
 
-def _windows(sections: Sequence[Section], room: int, language: str) -> Iterator[tuple[Section, list[Sentence], int]]:
+def _nested_as_listed(entries: list[Entry], sections: Sequence[Section], document: Document) -> list[Entry]:
+    """The author's nesting stands over the matrix: an item hangs from the item that holds it, or from its heading."""
+    parents = list_parents(document)
+    homes = {s.start: section.id for section in sections for p in section.paragraphs for s in p.sentences}
+    shown = {entry.id for entry in entries}
+    nested = []
+    for entry in entries:
+        if entry.id.startswith("s") and entry.source.start in parents:
+            holder = parents[entry.source.start]
+            while holder and node_id(holder) not in shown:
+                holder = parents[holder.start]
+            entry = replace(entry, parent=node_id(holder) if holder else homes[entry.source.start])
+        nested.append(entry)
+    return nested
+
+
+def _windows(
+    sections: Sequence[Section], room: int, document: Document
+) -> Iterator[tuple[Section, list[Sentence], int]]:
     """Each run of candidates that is scored as one matrix, with the number of nodes that it may give."""
-    seen: dict[str, Sentence] = {}
-    passages = [
-        [s for p in section.paragraphs for s in p.sentences if seen.setdefault(s.text.casefold(), s) is s]
-        for section in sections
-    ]
-    wholes = [[s for s in passage if is_whole(s.text)] for passage in passages]
-    passages = wholes if any(wholes) else passages
+    standing = standing_sentences(document)
+    passages = [[s for p in section.paragraphs for s in p.sentences if s.start in standing] for section in sections]
     for section, passage, share in zip(sections, passages, share_out(room, list(map(len, passages))), strict=True):
         count = math.ceil(share / (MOST_CANDIDATES if len(passage) <= MOST_CANDIDATES else MOST_CANDIDATES // 2))
         runs = [passage[len(passage) * i // count : len(passage) * (i + 1) // count] for i in range(count)]
         for run, part in zip(runs, share_out(share, list(map(len, runs))), strict=True):
             limit = min(MOST_CANDIDATES, max(FEWEST_CANDIDATES, CANDIDATES_A_NODE * part))
-            yield section, _most_central(run, max(limit, part), language), part
+            yield section, _most_central(run, max(limit, part), document.language), part
 
 
 def _most_central(sentences: list[Sentence], limit: int, language: str) -> list[Sentence]:

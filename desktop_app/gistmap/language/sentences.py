@@ -6,19 +6,32 @@ from functools import cache
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from gistmap.language.identifying import UNSPACED
+
 if TYPE_CHECKING:
     from spacy.language import Language
-    from spacy.tokens import Doc
 
 # Short forms in study material that spaCy's tokenizer would take for the end of a sentence.
 _ABBREVIATIONS = (
     "al. approx. c. ca. Capt. cf. ch. Ch. chap. Chap. Col. Det. ed. eds. eq. Eq. Eqs. etc. fig. Fig. figs. Figs. "
     "ibid. Lt. Maj. pp. Ref. resp. Sec. sect. Sect. Sgt. spp. Sr. viz. vol. Vol."
 ).split()
+_OTHER_ABBREVIATIONS = {
+    "fr": "M. MM. Mme. Mlle. av. apr. J.-C. env. ex. p. art. éd.",
+    "de": "Abb. Abs. Aufl. Bd. Chr. Jh. Kap. S. Tab. bzw. d. h. sog. u. v. vgl. z. B.",
+    "es": "Sra. Srta. Dra. aprox. art. cap. ej. núm. p. pág. págs. EE. UU. a.C. d.C.",
+}
 # These always lead on to something, so a capital after them starts no sentence.
 _LEADS_ON = {"cf.", "Cf.", "e.g.", "E.g.", "i.e.", "I.e.", "v.", "viz.", "vs.", "Dr.", "Mr.", "Mrs.", "Ms.", "Prof."}
 _NUMBERED = re.compile(r"\b(?:Nos?|Art|Nr)\. $")
 _OPENERS = "\"'“‘„«([¿¡*_$#"
+_END = re.compile(r"[.!?…。！？؟][\"'”’»)\]」』） ]*$")
+_UNSPACED_MARK = re.compile(r"[「『（“《]|[」』）”》]|(?:[。！？!?．]|(?<=[^\x00-\x7f])\.(?= ))+ ?")
+_ORDINAL = re.compile(
+    r"\b(?:[Aa]m|[Ii]m|[Vv]om|[Zz]u[mr]|[Dd](?:e[mnrs]|ie|as)|[Ss]eit|bis) \d{1,2}\. $"
+)  # "im 19. Jahrhundert"
+_SYMBOL = re.compile("[=|#{}\\\\\u2200-\u22ff\U0001d400-\U0001d7ff]")
+_INNER_STOP = re.compile(r"[.!?]\W* ")
 _WORD = re.compile(r"\w+")
 LONGEST_SENTENCE = 1200
 _CUT_LENGTH = 120
@@ -29,7 +42,7 @@ def pipeline(language: str = "en") -> "Language":
     import spacy
 
     nlp = spacy.blank(language)
-    for abbreviation in _ABBREVIATIONS:
+    for abbreviation in _ABBREVIATIONS + _OTHER_ABBREVIATIONS.get(language, "").split():
         nlp.tokenizer.add_special_case(abbreviation, [{"ORTH": abbreviation}])  # type: ignore[union-attr]
     nlp.add_pipe("sentencizer")
     nlp.max_length = 2**31 - 1  # The default guards a parser's memory, and there is no parser here.
@@ -39,7 +52,7 @@ def pipeline(language: str = "en") -> "Language":
 def sentence_spans(text: str, language: str = "en") -> list[tuple[int, int]]:
     """The start and end of each sentence in a paragraph whose white space is single spaces."""
     starts = [0]
-    for start in _starts(pipeline(language)(text), text):
+    for start in _unspaced_starts(text) if language in UNSPACED else _spaced_starts(text, language):
         # "1." and a lone bracket are not sentences: they belong to what follows.
         if any(character.isalpha() for character in text[starts[-1] : start]):
             starts.append(start)
@@ -47,9 +60,28 @@ def sentence_spans(text: str, language: str = "en") -> list[tuple[int, int]]:
     return [(start, start + len(text[start:end].rstrip())) for start, end in pairwise([*starts, len(text)]) if text]
 
 
+def ends_sentence(text: str) -> bool:
+    return bool(_END.search(text[-10:]))
+
+
 def is_whole(sentence: str) -> bool:
-    """False for the halves that code, a formula or a list leave on either side of them."""
-    return not sentence.endswith((":", ",", "：", "、")) and not _continues(sentence, 0)
+    """False for the halves that code, a formula or a list leave on either side of them, and for formulas."""
+    has_words = any(map(str.isalpha, sentence)) and 25 * len(_SYMBOL.findall(sentence)) <= len(sentence) + 20
+    return has_words and not sentence.endswith((":", ",", "：", "、")) and not _continues(sentence, 0)
+
+
+def _unspaced_starts(text: str) -> Iterator[int]:
+    """In Japanese and Chinese. A stop inside quotes or brackets ends nothing, unless they are never closed."""
+    opened = None
+    for mark in _UNSPACED_MARK.finditer(text[:-1]):
+        if mark[0] in "「『（“《":
+            opened = mark.start()
+        elif mark[0] in "」』）”》":
+            opened = None
+            if mark[0] == "”" and text[mark.start() - 1] in "。！？":
+                yield mark.end() + (text[mark.end()] == " ")
+        elif opened is None or mark.start() - opened > _CUT_LENGTH:
+            yield mark.end()
 
 
 def _cuts(text: str, start: int, end: int) -> Iterator[int]:
@@ -61,10 +93,13 @@ def _cuts(text: str, start: int, end: int) -> Iterator[int]:
             yield start
 
 
-def _starts(tokens: "Doc", text: str) -> Iterator[int]:
+def _spaced_starts(text: str, language: str) -> Iterator[int]:
     """spaCy's boundaries, mended where its rule of "a stop, then a word" is too simple."""
+    if text.isascii() and not _INNER_STOP.search(text):
+        return
     import numpy as np
 
+    tokens = pipeline(language)(text)
     offsets, flags = tokens.to_array(["IDX", "SENT_START"]).reshape(-1, 2).T
     after_stop = {match.end() for match in re.finditer(r"\. ", text)}
     for i in np.flatnonzero((flags == 1) | np.isin(offsets, list(after_stop))).tolist():
@@ -77,6 +112,7 @@ def _starts(tokens: "Doc", text: str) -> Iterator[int]:
             while start and (text[start - 1] in _OPENERS or text[start - 2 : start] == "« "):
                 start -= 1
             numbered = token.is_digit and _NUMBERED.search(text, max(0, start - 6), start)
+            numbered = numbered or _ORDINAL.search(text, max(0, start - 10), start)
             if text[start - 1 : start] == " " and not numbered and not _continues(text, start):
                 yield start
         elif token.is_title and token.is_stop and len(token) > 1 and _may_end_sentence(tokens[i - 1].text):

@@ -1,12 +1,17 @@
 """Words, stop words, and when two spellings are the same word."""
 
 import re
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from importlib import import_module
 from typing import NamedTuple
 
 # A word may hold a hyphen, an apostrophe or a dot: "sense-data", "Ohm's", "3.5", ".gitignore".
 _WORD = re.compile(r"(?:(?<![\w.])\.)?\w+(?:[-'’./]\w+)*\+*")
+_ELIDING = re.compile(r"\b(?:[cdjlmnst]|\w*qu|dell|nell|all|un)['’]|\w+(?:[-./]\w+)*", re.I)  # "l'arbre" is two words.
+# Japanese writes its nouns in kanji, katakana and Latin letters, and its grammar in hiragana.
+_JAPANESE = re.compile(r"[\u4e00-\u9fff々]+|[\u30a1-\u30faー]+|[\u3041-\u309f]+|[A-Za-z0-9]+(?:[-._/][A-Za-z0-9]+)*\+*")
+_WORDS = {"fr": _ELIDING, "it": _ELIDING, "ja": _JAPANESE}
 _TOKEN = re.compile(rf"{_WORD.pattern}|--|\S")
 _CLITIC = re.compile(r"(?:n't|'s|'re|'ve|'ll|'d|'m)$")
 
@@ -20,11 +25,21 @@ class Word(NamedTuple):
 
 @cache
 def stop_words(language: str) -> frozenset[str]:
+    if language == "xx":
+        return frozenset()
     return frozenset(import_module(f"spacy.lang.{language}.stop_words").STOP_WORDS)
 
 
 def words(text: str, language: str = "en") -> list[Word]:
-    return [Word(*match.span(), *_describe(match[0], language)) for match in _WORD.finditer(text)]
+    return [Word(start, end, *_describe(text[start:end], language)) for start, end in _word_spans(text, language)]
+
+
+def _word_spans(text: str, language: str) -> Iterable[tuple[int, int]]:
+    if language == "zh":
+        import rjieba
+
+        return ((start, end) for word, start, end in rjieba.tokenize(text) if word[0].isalnum())
+    return (match.span() for match in _WORDS.get(language, _WORD).finditer(text))
 
 
 def token_spans(text: str) -> list[tuple[int, int]]:
@@ -40,6 +55,7 @@ def phrase_key(text: str, language: str = "en") -> str:
 def _describe(word: str, language: str) -> tuple[str, bool]:
     lower = _CLITIC.sub("", word.lower().replace("’", "'"))
     is_word = len(lower) > 1 and any(map(str.isalpha, lower)) and lower not in ("e.g", "i.e", "etc", "wo")
+    is_word &= not lower.endswith("'") and not "\u3041" <= lower[:1] <= "\u309f"
     return singular(lower), is_word and lower not in stop_words(language)
 
 

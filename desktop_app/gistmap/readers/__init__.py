@@ -1,34 +1,38 @@
 """From files and pasted text to a `Document`, one module a type of document. Private to gistmap."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from gistmap.core import parts
 from gistmap.core.document import Document
-from gistmap.core.errors import GistmapError
+from gistmap.core.errors import GistmapError, PasswordNeeded
 from gistmap.core.progress import Progress, silent
-from gistmap.readers import limits, markdown, plain_text
+from gistmap.readers import limits, plain_text, recognising
 from gistmap.readers.assembly import assemble, titled
-from gistmap.readers.decoding import decode, unix_lines
-from gistmap.readers.passages import Extract, Passage
+from gistmap.readers.decoding import unix_lines
+from gistmap.readers.passages import Extract, Passage, Request
 
-SUFFIXES = (".txt", ".md", ".markdown")
+SUFFIXES = recognising.SUFFIXES
 PASTED = "Pasted text"
 
 
-def read_files(paths: Sequence[Path], progress: Progress = silent) -> Document:
+def read_files(
+    paths: Sequence[Path],
+    progress: Progress = silent,
+    *,
+    pages: parts.Pages | None = None,
+    passwords: Mapping[Path, str] | None = None,
+) -> Document:
     """Several files become one document, each under its title."""
-    extracts = [_extract(path) for path in paths]
-    if len(paths) == 1:
-        with _naming(paths[0]):
-            return assemble(extracts[0], paths[0].name, progress)
-    passages = []
-    for path, extract in zip(paths, extracts, strict=True):
-        passages.append(Passage(extract.title or path.stem, level=1))
-        passages += [replace(p, level=p.level and p.level + 1) for p in extract.passages]
+    extracts = [_extract(path, Request(progress, pages, (passwords or {}).get(path))) for path in paths]
     with _naming(paths[-1]):
-        return assemble(Extract(passages), paths[0].resolve().parent.name, progress)
+        if len(paths) == 1:
+            document = assemble(extracts[0], paths[0].name, progress)
+        else:
+            document = assemble(_joined(paths, extracts), paths[0].resolve().parent.name, progress)
+        return parts.on_pages(document, pages) if pages else document
 
 
 def read_pasted(text: str, progress: Progress = silent) -> Document:
@@ -37,11 +41,29 @@ def read_pasted(text: str, progress: Progress = silent) -> Document:
         return assemble(titled(plain_text.read(unix_lines(text))), PASTED, progress)
 
 
-def _extract(path: Path) -> Extract:
+def _extract(path: Path, request: Request) -> Extract:
     with _naming(path):
-        data = _contents(path)
-        reader = markdown if path.suffix.lower() in (".md", ".markdown") else plain_text
-        return titled(reader.read(decode(data)))
+        extract = titled(recognising.extract(_contents(path), path.suffix.lower(), request))
+        if request.pages and not extract.pages:
+            raise GistmapError("only PDFs and slides have fixed pages. Choose no pages, or save it as PDF.")
+        if request.pages and min(span.start for span in request.pages) > extract.pages:
+            raise GistmapError(f"its last page is {extract.pages}. Choose pages up to that.")
+        if not extract.passages:
+            raise GistmapError("there is no text to map. Choose a document that has some.")
+        return extract
+
+
+def _joined(paths: Sequence[Path], extracts: Sequence[Extract]) -> Extract:
+    whole = Extract([])
+    titles = [extract.title for extract in extracts]
+    for path, extract in zip(paths, extracts, strict=True):
+        # The lectures of a course often share one title.
+        whole.passages.append(
+            Passage(extract.title if titles.count(extract.title) == 1 and extract.title else path.stem, 1)
+        )
+        whole.passages += [replace(p, level=p.level and p.level + 1) for p in extract.passages]
+        whole.notices += [f"{path.name}: {notice}" for notice in extract.notices]
+    return whole
 
 
 def _contents(path: Path) -> bytes:
@@ -64,4 +86,6 @@ def _naming(source: Path | str) -> Iterator[None]:
         yield
     except GistmapError as error:
         error.args = (f"{source}: {error}",)
+        if isinstance(error, PasswordNeeded):
+            error.path = Path(source)
         raise

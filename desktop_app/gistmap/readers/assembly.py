@@ -8,33 +8,45 @@ from dataclasses import replace
 from gistmap.core.document import Document, Heading, Paragraph, Sentence
 from gistmap.core.errors import GistmapError
 from gistmap.core.progress import Progress
+from gistmap.language.identifying import language_of
 from gistmap.language.sentences import sentence_spans
-from gistmap.readers import limits
+from gistmap.readers import faked_headings, limits, not_prose
 from gistmap.readers.passages import Extract, Passage
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\ufeff\ufffe\uffff\ud800-\udfff\ue000-\uf8ff]")
 _CJK = "\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef"
 _WRAPPED_CJK = re.compile(f"(?<=[{_CJK}])\n *(?=[{_CJK}])")
+_CITATION = re.compile(r"(?<=[.,;!?”。])(?:\[(?:\d{1,3}|citation needed)\])+|\[edit\]")  # As pasted from Wikipedia.
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 
 
 def tidy(text: str) -> str:
+    if text.isascii() and text.isprintable() and "[" not in text:
+        return " ".join(text.split())
+    text = _CITATION.sub("", text)
     text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), _INVISIBLE.sub("", text))
     return unicodedata.normalize("NFC", " ".join(_WRAPPED_CJK.sub("", text).split()))
+
+
+def join_wrapped(line: str, following: str) -> str:
+    """The line with the space that parts it from the next, where the script has spaces."""
+    return line if not following or _WRAPPED_CJK.match(f"{line[-1:]}\n{following[0]}", 1) else line + " "
 
 
 def titled(extract: Extract) -> Extract:
     """Tidy the passages, and take an opening heading that has no equal as the title."""
     passages = [replace(p, text=text) for p in extract.passages if any(map(str.isalnum, text := tidy(p.text)))]
+    passages = not_prose.without(passages)
     title = tidy(extract.title)
     first = next((i for i, passage in enumerate(passages) if passage.level), None)
     if first is not None and any(not passage.level for passage in passages):
         heading = passages[first]
         alone = all(p.level > heading.level for p in passages[first + 1 :] if p.level)
+        alone |= heading.size > max((p.size for p in passages[first + 1 :] if p.level), default=0) > 0
         if heading.text.casefold() == title.casefold() or (alone and not title and first == 0):
             title = title or heading.text
             del passages[first]
-    return Extract(passages, title)
+    return replace(extract, passages=faked_headings.without_idle(passages), title=title)
 
 
 def assemble(extract: Extract, name: str, progress: Progress) -> Document:
@@ -42,7 +54,7 @@ def assemble(extract: Extract, name: str, progress: Progress) -> Document:
     if not passages:
         raise GistmapError("there is no text to map. Choose a document that has some.")
     limits.check(sum(len(passage.text) for passage in passages), limits.TEXT_BYTES, " of text")
-    language = "en"
+    language = language_of(" ".join(passage.text for passage in passages))
     blocks: list[Heading | Paragraph] = []
     texts = []
     start = 0
@@ -59,7 +71,7 @@ def assemble(extract: Extract, name: str, progress: Progress) -> Document:
             sentences = (_sentence(passage, a, b, start) for a, b in sentence_spans(passage.text, language))
             blocks.append(Paragraph(tuple(sentences), passage.depth))
         start += len(texts[-1]) + 2
-    return Document(extract.title, "\n\n".join(texts), tuple(blocks), name, language)
+    return Document(extract.title, "\n\n".join(texts), tuple(blocks), name, language, tuple(extract.notices))
 
 
 def _sentence(passage: Passage, start: int, end: int, offset: int) -> Sentence:

@@ -6,6 +6,7 @@ from collections import Counter
 from gistmap.readers.passages import Passage
 
 LONGEST = 100
+_LABEL = re.compile(r"(?i:chapter|part|appendix|unit|chapitre|capítulo|kapitel) ?(?:\d+|[IVXLC]+|[A-Z])\.?")
 _NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2})*(?=\.?\s)")
 
 
@@ -25,24 +26,42 @@ def number_depth(text: str) -> int:
     return number[0].count(".") + 1 if number else 0
 
 
-def promote(passages: list[Passage]) -> None:
-    """Make headings of the passages that look like them, below any real heading that they follow."""
+def body_size(passages: list[Passage]) -> float:
     sizes: Counter[float] = Counter()
     for passage in passages:
         sizes[passage.size] += len(passage.text)
-    body = max(sizes, key=sizes.__getitem__, default=0)
+    return max(sizes, key=sizes.__getitem__, default=0)
+
+
+def promote(passages: list[Passage]) -> None:
+    """Make headings of the passages that look like them, below any real heading that they follow."""
+    body = body_size(passages)
     looks = {}
     for i, passage in enumerate(passages[:-1]):
         text = passage.text.strip()
         look = (passage.size > body + 1.5 and passage.size, in_capitals(text), passage.bold)
-        if not passage.level and not passage.depth and any(look) and could_be_heading(text):
-            looks[i] = (*look, -number_depth(text))
+        if not passage.level and (not passage.depth or look[0]) and any(look) and could_be_heading(text):
+            looks[i] = (*look, -(number_depth(text) or 9))
     if len(looks) > max(3, len(passages) * 2 // 3):  # It is the document's ordinary type.
         return
-    ranks = sorted(set(looks.values()), reverse=True)
+    ranks = {look: rank for rank, look in enumerate(sorted(set(looks.values()), reverse=True))}
     above = 0
     for i, passage in enumerate(passages):
         if i in looks:
-            passage.level = above + 1 + ranks.index(looks[i])
+            passage.level, passage.depth, passage.guessed = above + 1 + ranks[looks[i]], 0, True
         elif passage.level:
             above = passage.level
+
+
+def without_idle(passages: list[Passage]) -> list[Passage]:
+    """Less the guessed headings that head nothing, such as an author's name, and a bare "Chapter 3" above its title."""
+    if 2 * sum(passage.guessed for passage in passages) > len(passages):
+        return passages
+    kept: list[Passage] = []
+    for passage in reversed(passages):
+        following = kept[-1].level if kept else 1
+        if passage.level and following and kept and _LABEL.fullmatch(passage.text):
+            kept[-1].level = min(following, passage.level)
+        elif not (passage.guessed and 0 < following <= passage.level):
+            kept.append(passage)
+    return kept[::-1]

@@ -14,20 +14,19 @@ _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _LISTS = {"ul", "ol", "dl"}
 _BLOCKS = {*_HEADINGS, *_LISTS, *"p div li dt dd td th tr blockquote section article summary hr body".split()}
 _NOT_PROSE = set(
-    "pre script style head nav footer figure figcaption caption svg annotation noscript template button select "
+    "pre script style title nav footer figure figcaption caption svg annotation noscript template button select "
     "textarea iframe audio video s del rt rp".split()
+)
+_APPARATUS = set(
+    "noteref footnote footnotes endnotes pagebreak toc index bibliography titlepage copyright-page".split()
 )
 _CITATION = re.compile(r"\s*\[[^\[\]]{1,30}\]\s*")
 
 
 def parse(html: str) -> Element:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True, huge_tree=True)
-    root = etree.fromstring(html.encode(errors="replace") + b"<p>", parser)  # With no element there is no tree.
-    depth = 0
-    for event, _ in etree.iterwalk(root, ("start", "end")):
-        depth += 1 if event == "start" else -1
-        limits.check_nesting(depth)
-    return root
+    # With no element there would be no tree.
+    return limits.within_nesting(etree.fromstring(html.encode(errors="replace") + b"<p>", parser))
 
 
 def passages(root: Element) -> list[Passage]:
@@ -65,4 +64,7 @@ def _is_left_out(element: Element) -> bool:
         return element.find("a") is not None or bool(_CITATION.fullmatch("".join(element.itertext())))
     if element.tag == "table":  # Short cells are data. Long ones are prose that was laid out in a table.
         return not any("".join(cell.itertext()).count(" ") >= 8 for cell in element.iter("td"))
-    return element.tag in _NOT_PROSE
+    roles = f"{element.get('epub:type', '')} {element.get('role', '')}".replace("doc-", "").split()
+    return (
+        element.tag in _NOT_PROSE or not _APPARATUS.isdisjoint(roles) or "caption" in element.get("class", "").split()
+    )

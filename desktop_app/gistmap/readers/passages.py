@@ -1,8 +1,25 @@
 """What a reader finds, before it is cut into sentences."""
 
+import re
 from dataclasses import dataclass, field
 
 from gistmap.core.document import Box
+from gistmap.core.parts import Pages
+from gistmap.core.progress import Progress
+
+TYPEWRITER = re.compile(
+    r"mono(?!type)|courier|consol|menlo|monaco|typewriter|\bcode|NimbusMon|^(?:CM|SF|EC|tx)TT", re.I
+)
+
+
+@dataclass(frozen=True)
+class Request:
+    progress: Progress
+    pages: Pages | None = None  # A reader may give more than these.
+    password: str | None = None
+
+    def wants(self, page: int) -> bool:
+        return self.pages is None or any(page in span for span in self.pages)
 
 
 @dataclass
@@ -15,12 +32,16 @@ class Passage:
     size: float = 0  # Of its type, in points, where the format says.
     page: int | None = None
     lines: list[tuple[int, Box]] = field(default_factory=list)  # Where in `text` each printed line starts.
+    guessed: bool = False  # It is a heading only by its looks.
+    code: bool = False  # All of it is in a typewriter face.
 
 
 @dataclass
 class Extract:
     passages: list[Passage]
     title: str = ""
+    pages: int = 0  # How many the file has, if they are fixed.
+    notices: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -30,6 +51,7 @@ class Run:
     text: str
     bold: bool = False
     italic: bool = False
+    code: bool = False
 
 
 def passage_of(runs: list[Run], *, level: int = 0, depth: int = 0, size: float = 0, page: int | None = None) -> Passage:
@@ -40,5 +62,6 @@ def passage_of(runs: list[Run], *, level: int = 0, depth: int = 0, size: float =
         else:
             stretches.append("")
     marked = [text for stretch in stretches if (text := " ".join(stretch.split()).strip(" .,:;"))]
-    bold = all(run.bold for run in runs if any(map(str.isalnum, run.text)))
-    return Passage("".join(run.text for run in runs), level, depth, marked, bold, size, page)
+    worded = [run for run in runs if any(map(str.isalnum, run.text))]
+    bold, code = all(run.bold for run in worded), all(run.code for run in worded)
+    return Passage("".join(run.text for run in runs), level, depth, marked, bold, size, page, code=code)

@@ -26,6 +26,7 @@ ACTIONS = {
     "open": Action("&Open…", ("Ctrl+O",), lambda w: w.drafting.choose_files(), "nothing"),
     "paste": Action("Map &pasted text", ("Ctrl+V",), lambda w: w.drafting.paste(), "nothing"),
     "sample": Action("Try a &sample", (), lambda w: w.drafting.open_sample(), "nothing"),
+    "part": Action("Choose a p&art…", (), lambda w: w.drafting.choose_part(), "parts"),
     "export": Action("&Export…", ("Ctrl+E", "Ctrl+S"), lambda w: w.export()),
     "quit": Action("&Quit", ("Ctrl+Q",), lambda w: w.close(), "nothing"),
     "undo": Action("&Undo", ("Ctrl+Z",), lambda w: w.editor.history.undo(), "past"),
@@ -45,7 +46,7 @@ ACTIONS = {
 KINDS = ("ksm", "ssm")
 NODE_MENU = "child sibling rename delete | fold centre"
 MENUS = {
-    "&File": "open paste sample | export | quit",
+    "&File": "open paste sample part | export | quit",
     "&Edit": f"undo redo | {NODE_MENU}",
     "&View": "ksm ssm | zoom_in zoom_out fit",
 }
@@ -81,6 +82,7 @@ def enable(window: "Window", actions: Mapping[str, QAction]) -> None:
     state = {
         "nothing": True,
         "map": window.drafting.document is not None,
+        "parts": window.drafting.has_parts,
         "past": editor.history.canUndo(),
         "future": editor.history.canRedo(),
         "branch": is_branch,

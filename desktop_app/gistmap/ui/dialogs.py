@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QLabel, QLineEdit, QMessageBox, QWidget
 
 from gistmap.formats import WRITERS
 
@@ -23,6 +23,16 @@ def ask_about_edits(parent: QWidget) -> Button:
     box.button(Button.Discard).setText("&Discard changes")
     box.setDefaultButton(Button.Save)
     return Button(box.exec())
+
+
+def ask_password(parent: QWidget, reason: object) -> str | None:
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle("gistmap")
+    dialog.setTextEchoMode(QLineEdit.EchoMode.Password)
+    dialog.setLabelText(f"{reason}\nPassword:")
+    for label in dialog.findChildren(QLabel):
+        label.setTextFormat(Qt.TextFormat.PlainText)
+    return dialog.textValue() if dialog.exec() else None
 
 
 def ask_export_path(parent: QWidget, suggestion: Path) -> Path | None:

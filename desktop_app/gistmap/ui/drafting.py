@@ -1,6 +1,6 @@
 """Opening a document and asking an engine for its map."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 from gistmap import engines, readers
 from gistmap.core.document import Document
+from gistmap.core.errors import PasswordNeeded
 from gistmap.core.merging import merge
 from gistmap.core.mindmap import MindMap
 from gistmap.core.progress import Progress
-from gistmap.ui import dialogs
+from gistmap.ui import dialogs, parts
 
 if TYPE_CHECKING:
     from gistmap.ui.window import Window
@@ -24,6 +25,8 @@ class Drafting:
         self._window = window
         self._options = options
         self.document: Document | None = None
+        self._whole: Document | None = None  # What `document` is a part of.
+        self.has_parts = False
         self.device = ""
         self.folder = Path()
 
@@ -35,9 +38,21 @@ class Drafting:
         if names:
             self.open_files([Path(name) for name in names])
 
-    def open_files(self, paths: Sequence[Path]) -> None:
+    def open_files(self, paths: Sequence[Path], passwords: Mapping[Path, str] | None = None) -> None:
+        def read(progress: Progress) -> Document | PasswordNeeded:
+            try:
+                return readers.read_files(paths, progress, passwords=passwords)
+            except PasswordNeeded as locked:
+                return locked
+
+        def done(result: Document | PasswordNeeded) -> None:
+            if isinstance(result, Document):
+                self._opened(result)
+            elif (password := dialogs.ask_password(self._window, result)) is not None:
+                self.open_files(paths, {**(passwords or {}), result.path: password})
+
         self.folder = paths[0].parent
-        self._open(lambda progress: readers.read_files(paths, progress))
+        self._window.background.run("Reading", read, done)
 
     def open_sample(self) -> None:
         sample = Path(str(files("gistmap.resources"))) / "samples" / "photosynthesis.md"
@@ -67,20 +82,38 @@ class Drafting:
         elif self._window.background.busy:
             self._window.background.cancel()
 
+    def choose_part(self) -> None:
+        if self._whole:
+            self._pick(self._whole)
+
     def _open(self, read: Callable[[Progress], Document]) -> None:
+        self._window.background.run("Reading", read, self._opened)
+
+    def _opened(self, whole: Document) -> None:
+        if parts.is_long(whole):
+            self._pick(whole)
+        else:
+            self._draft(whole, whole)
+
+    def _pick(self, whole: Document) -> None:
+        picker = parts.PartPicker(self._window, whole)
+        if picker.exec():
+            self._draft(whole, picker.chosen)
+        picker.deleteLater()
+
+    def _draft(self, whole: Document, document: Document) -> None:
         options = replace(self._options, kind=self._window.editor.map.kind)
 
-        def work(progress: Progress) -> tuple[Document, MindMap, str]:
+        def work(progress: Progress) -> tuple[MindMap, str]:
             from gistmap.inference import devices
 
-            device = devices.choose(options.device)
-            document = read(progress)
-            return document, engines.propose(document, options, progress), device.name
+            return engines.propose(document, options, progress), devices.choose(options.device).name
 
-        def done(result: tuple[Document, MindMap, str]) -> None:
+        def done(result: tuple[MindMap, str]) -> None:
             # Asked only now, because the person could go on editing while the new map was made.
             if self._window.may_discard():
-                self.document, proposal, self.device = result
+                self._whole, self.document, self.has_parts = whole, document, parts.has_parts(whole)
+                proposal, self.device = result
                 self._window.present(proposal)
 
-        self._window.background.run("Reading", work, done)
+        self._window.background.run("Drafting", work, done)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
 from gistmap import formats
 from gistmap.core.errors import GistmapError
@@ -15,6 +15,7 @@ from gistmap.ui.background import Background
 from gistmap.ui.canvas import Canvas
 from gistmap.ui.drafting import Drafting
 from gistmap.ui.editor import Editor
+from gistmap.ui.notice import Notice
 from gistmap.ui.status import Status
 from gistmap.ui.welcome import Welcome
 
@@ -31,7 +32,14 @@ class Window(QMainWindow):
         self._pages = QStackedWidget()
         self._pages.addWidget(Welcome(self.commands))
         self._pages.addWidget(self.canvas)
-        self.setCentralWidget(self._pages)
+        self.notice = Notice()
+        middle = QWidget()
+        column = QVBoxLayout(middle)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(self.notice)
+        column.addWidget(self._pages, 1)
+        self.setCentralWidget(middle)
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
         self.setWindowTitle("gistmap[*]")
@@ -47,6 +55,7 @@ class Window(QMainWindow):
     def present(self, proposal: MindMap) -> None:
         """Show the first map of a newly opened document."""
         self._pages.setCurrentWidget(self.canvas)
+        self.notice.say(proposal.notices)
         self.editor.start(proposal)
         self.canvas.fit()
         self.canvas.setFocus()

@@ -1,0 +1,48 @@
+"""The zip archives that DOCX, PPTX, ODT and EPUB files are, and the XML in them."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from lxml import etree
+
+from gistmap.core.errors import GistmapError
+from gistmap.readers import limits
+from gistmap.readers.markup import Element
+
+_MARKUP = (".xml", ".rels", ".html", ".xhtml", ".htm", ".opf")
+
+
+@contextmanager
+def opened(data: bytes, kind: str) -> Iterator[zipfile.ZipFile]:
+    """Whatever goes wrong with the archive or its parts, in this block too, becomes one message."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            members = archive.infolist()  # zipfile unpacks no more than the sizes that these state.
+            limits.check(len(members), limits.MEMBERS, " files in one archive")
+            limits.check(sum(member.file_size for member in members), limits.UNPACKED_BYTES, " unpacked")
+            markup = sum(member.file_size for member in members if member.filename.lower().endswith(_MARKUP))
+            limits.check(markup, limits.MARKUP_BYTES, " of unpacked XML")
+            if any(member.flag_bits & 1 for member in members):
+                raise encrypted()
+            yield archive
+    except etree.XMLSyntaxError as error:
+        limits.check_nesting(limits.NESTING + ("depth" in str(error)))  # libxml2 stops at 256 levels.
+        raise _damaged(kind) from error
+    except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, NotImplementedError) as error:
+        raise _damaged(kind) from error
+
+
+def xml(archive: zipfile.ZipFile, name: str) -> Element:
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
+    return limits.within_nesting(etree.fromstring(archive.read(name), parser))
+
+
+def encrypted() -> GistmapError:
+    return GistmapError("it is encrypted. Open it in the program that made it and save a copy with no password.")
+
+
+def _damaged(kind: str) -> GistmapError:
+    return GistmapError(f"this {kind} is damaged or cut short. Download or save it again.")

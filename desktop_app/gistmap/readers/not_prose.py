@@ -1,0 +1,103 @@
+"""What is on the page but is not the document's argument: captions, code, contents lists, references, the index."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from gistmap.language.sentences import ends_sentence
+from gistmap.readers.passages import Passage
+
+_NUMBERED = r"(?:[\dA-Z]{1,2}[\d.]*\s+)?"
+REFERENCES = re.compile(
+    _NUMBERED + "(?i:references?|bibliograph(?:y|ie)|(?:works|literature) cited|références|referencias|bibliografía|"
+    "literatur(?:verzeichnis)?|quellen(?:verzeichnis)?|参考文献):?"
+)
+_APPARATUS = re.compile(
+    _NUMBERED + "(?i:(?:table of |brief )?contents|list of (?:figures|tables)|index|see also|external links|"
+    "further reading|citations|sources|(?:foot|end)notes|notes|author details|sommaire|table des matières|voir aussi|"
+    "[íi]ndice(?: de contenidos?)?|contenidos?|véase también|inhalt(?:sverzeichnis)?|weblinks|目次|目录|索引):?"
+)
+_AMBIGUOUS = re.compile(_NUMBERED + "(?i:notes|sources|references?|index):?")
+_ENDS_IN_NUMBER = re.compile(r"\d$")
+_REFERENCE = re.compile(r"\b(?:1[5-9]|20)\d\d\b|\bet al\b|https?://|\bpp?\. ?\d")
+_CAPTION = re.compile(
+    r"(?i:fig(?:ure|ura)?\.?|table(?:au)?|tabla|tabelle|abb(?:ildung|\.)|listing|exhibit|[図表图]) ?[A-Z]?\.?\d[\d.-]*"
+    r"(?:\s*[:.–—|](?!\d)|\s+(?=[A-Z(])|$)"
+    r"|(?i:(?:CC )?(?:image|photo|picture)s? (?:by|courtesy|credit|source|from)\b|(?:source|credit)s? ?:|©)"
+)
+_CONTENTS_LINE = re.compile(r"(?:[.·…] ?){5}\s*[\divx]{1,4}(?:\s|$)")
+_CODE = re.compile(
+    r"\s*(?:(?:>>>|[$>]) |#include\b|(?:def|class) \w+[(:]|(?:import|from) [\w.]+(?:$| import | as )|[{}]"
+    r"|[A-Za-z_][\w.\[\]'\"]{0,60} ?(?:[-+*/]?=|<-) ?\S|[A-Za-z_][\w.]{0,60}\(.*\)[;:]?$"
+    r"|(?:if|elif|while|for) .*[=<>(\[].*[:{]$)"
+)
+_ADDRESS = re.compile(r"\S*(?:https?://|www\.|\w@\w)\S*")
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_IDEOGRAPH = re.compile("[\u3040-\u30ff\u4e00-\u9fff]")
+
+
+def is_caption(text: str) -> bool:
+    return bool(_CAPTION.match(text))
+
+
+def is_scrap(text: str, *, on_slide: bool = False) -> bool:
+    """A table's cell, a diagram's label or a formula: a few words that are no sentence."""
+    words = _WORD.findall(text)
+    count = len(words) + len(_IDEOGRAPH.findall(text)) // 2
+    if 2 * sum(map(len, words)) < len(text) - text.count(" "):
+        return True
+    return count < (2 if ends_sentence(text) else 4 if on_slide or text.endswith(":") else 6)
+
+
+def without(passages: Sequence[Passage]) -> list[Passage]:
+    """The passages that are the document's own prose and headings. All of them, if none is."""
+    kept = [p for p in _outside_apparatus(passages) if not _is_stray(p)]
+    return kept if any(not passage.level for passage in kept) else list(passages)
+
+
+def without_code(passages: Sequence[Passage]) -> list[Passage]:
+    """Less what is set in a typewriter face, unless that is the document's ordinary type."""
+    prose = [passage for passage in passages if passage.level or not passage.code]
+    return prose if 4 * sum(len(p.text) for p in prose) > sum(len(p.text) for p in passages) else list(passages)
+
+
+def _is_stray(passage: Passage) -> bool:
+    text = passage.text
+    if is_caption(text) or _CONTENTS_LINE.search(text):
+        return True
+    if passage.level:
+        return False
+    is_open = text.endswith(")") or not ends_sentence(text)
+    is_code = not passage.depth and is_open and _CODE.match(text[:300]) and not _reads_as_words(text)
+    return bool(is_code) or (text.count(" ") < 4 and any(_ADDRESS.fullmatch(word[:200]) for word in text.split()))
+
+
+def _reads_as_words(text: str) -> bool:
+    """A student's note, such as "osmosis = diffusion of water", has a run of plain words outside any quotes."""
+    return bool(re.search(r"= ?(?:[^\W\d_]+ ){2}[^\W\d_]+", text[:300]))
+
+
+def _outside_apparatus(passages: Sequence[Passage]) -> Iterator[Passage]:
+    start = 0
+    while start < len(passages):
+        heading, end = passages[start], start + 1
+        if heading.level and (REFERENCES.fullmatch(heading.text) or _APPARATUS.fullmatch(heading.text)):
+            while end < len(passages) and not _closes(passages[end], heading):
+                end += 1
+            # "References" and "Index" are also topics in programming, and "Notes" may be a student's own.
+            section = [passage.text for passage in passages[start + 1 : end]]
+            is_topic = 2 * sum(len(text) for text in section if _is_prose(text)) > sum(map(len, section))
+            cites = any(_REFERENCE.search(text) or _ENDS_IN_NUMBER.search(text[-5:]) for text in section)
+            if not is_topic and (cites or not section or not _AMBIGUOUS.fullmatch(heading.text)):
+                start = end
+                continue
+        yield from passages[start:end]
+        start = end
+
+
+def _closes(passage: Passage, heading: Passage) -> bool:
+    is_divider = len(passage.text) == 1 or passage.text[-1].isdigit()  # A letter of an index, or a line of contents.
+    return 0 < passage.level <= heading.level or (passage.level > 0 and not is_divider and heading.page is None)
+
+
+def _is_prose(text: str) -> bool:
+    return ends_sentence(text) and len(text) > 50 and not _REFERENCE.search(text)

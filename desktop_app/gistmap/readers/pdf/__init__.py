@@ -1,0 +1,117 @@
+"""PDF. A file holds only letters and their places, so the modules here rebuild lines, order and paragraphs."""
+
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import closing
+
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+from gistmap.core.errors import GistmapError, PasswordNeeded
+from gistmap.readers import limits, slide_titles
+from gistmap.readers.not_prose import REFERENCES, is_scrap
+from gistmap.readers.passages import Extract, Passage, Request
+from gistmap.readers.pdf import furniture, headings, ocr, paragraphs, slides, text_layer
+from gistmap.readers.pdf.lines import Page, body_size
+
+NEIGHBOURS = 4  # Pages read on each side of a chosen range, to know its furniture and finish its sentences.
+FEWEST_LETTERS = 100  # A page with fewer, under a picture that fills it, is a scan with a stamp on it.
+_PDFIUM = threading.Lock()  # It is not thread-safe, even across documents.
+_CITATION = re.compile(r" ?\[[1-9]\d{0,2}(?:[,–-] ?\d{1,3})*\]")
+
+
+def read(data: bytes, request: Request) -> Extract:
+    with _PDFIUM:
+        try:
+            with closing(pdfium.PdfDocument(data, password=request.password)) as source:
+                limits.check(len(source), limits.PAGES, " pages")
+                count, stated, bookmarks = len(source), source.get_metadata_value("Title"), list(_bookmarks(source))
+                pages = list(_pages(source, request))
+        except pdfium.PdfiumError as error:
+            raise _refusal(error, request) from error
+    unread = sum(page.scanned and not page.lines and request.wants(page.number) for page in pages)
+    notices = []
+    if unread and not ocr.is_installed():
+        if not any(page.lines for page in pages if request.wants(page.number) and not page.scanned):
+            raise GistmapError(f"this is a scan: its pages are pictures, with no text. {ocr.HOW_TO_ADD}")
+        if unread > 2 or 5 * unread > len(pages):  # Any book has a picture on its covers.
+            notices.append(f"Scanned pages were left out ({unread} of them). {ocr.HOW_TO_ADD}")
+    extract = _extract(pages, stated, bookmarks)
+    extract.pages, extract.notices = count, notices
+    return extract
+
+
+def _extract(pages: list[Page], stated_title: str, bookmarks: list[headings.Bookmark]) -> Extract:
+    lines = [line for page in pages for line in page.lines]
+    if 4 * sum(len(line.text) for line in lines if line.code) > 3 * sum(len(line.text) for line in lines):
+        for line in lines:  # A typescript.
+            line.code = False
+    if any(REFERENCES.fullmatch(line.text) for line in lines):
+        for line in lines:
+            line.text = line.text if line.code else _CITATION.sub("", line.text).strip() or line.text
+    body = body_size(lines)
+    title = headings.take_title(stated_title, pages, body)
+    if slides.are_slides(pages, body):
+        return Extract(_from_slides(pages[1:] if title and len(pages) > 1 else pages, body), title)
+    return Extract(_from_print(pages, bookmarks, body), title)
+
+
+def _from_slides(pages: list[Page], body: float) -> list[Passage]:
+    furniture.remove(pages, body)
+    slides.mark_titles(pages)
+    found = [lines for lines in paragraphs.paragraphs_of(pages) if not slides.is_listing(lines)]
+    found.sort(key=lambda lines: (lines[0].page.number, not lines[0].level))  # A title beside a picture comes first.
+    passages = [p for p in paragraphs.passages_of(found) if p.level or p.depth or not is_scrap(p.text, on_slide=True)]
+    return slide_titles.merged(passages)
+
+
+def _from_print(pages: list[Page], bookmarks: list[headings.Bookmark], body: float) -> list[Passage]:
+    headings.mark(pages, bookmarks)
+    furniture.remove_front_matter(pages)
+    furniture.remove(pages, body)
+    passages = paragraphs.passages_of(paragraphs.rejoined(paragraphs.paragraphs_of(pages), body))
+    headings.complete(passages)
+    return [passage for passage in passages if passage.level or passage.depth or not is_scrap(passage.text)] or passages
+
+
+def _pages(source: pdfium.PdfDocument, request: Request) -> Iterator[Page]:
+    nearby = range(-NEIGHBOURS, NEIGHBOURS + 1)
+    numbers = [n for n in range(1, len(source) + 1) if n == 1 or any(request.wants(n + step) for step in nearby)]
+    length = 0
+    for done, number in enumerate(numbers):
+        request.progress("Reading", done / len(numbers))
+        with closing(source[number - 1]) as printed:
+            page = text_layer.read_page(printed, number)
+            if sum(len(line.text) for line in page.lines) < FEWEST_LETTERS and _is_picture(printed):
+                page.scanned = True
+                if ocr.is_installed() and request.wants(number):
+                    request.progress("Reading a scan", done / len(numbers))
+                    page = ocr.read_page(printed, number)
+                elif page.width < page.height:  # A slide may well be a picture with a title.
+                    page.lines = []
+        length += sum(len(line.text) for line in page.lines)
+        limits.check(length, limits.TEXT_BYTES, " of text")
+        yield page
+
+
+def _is_picture(page: pdfium.PdfPage) -> bool:
+    bounds = [picture.get_bounds() for picture in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])]
+    area = sum((right - left) * (top - bottom) for left, bottom, right, top in bounds)
+    return bool(area > 0.5 * page.get_width() * page.get_height())
+
+
+def _bookmarks(source: pdfium.PdfDocument) -> Iterator[headings.Bookmark]:
+    for bookmark in source.get_toc():
+        if (place := bookmark.get_dest()) and (index := place.get_index()) is not None:
+            yield headings.Bookmark(bookmark.get_title(), bookmark.level + 1, index + 1)
+
+
+def _refusal(error: pdfium.PdfiumError, request: Request) -> GistmapError:
+    if error.err_code == raw.FPDF_ERR_PASSWORD:
+        return PasswordNeeded(
+            "that password does not open it." if request.password else "it is protected by a password."
+        )
+    if error.err_code == raw.FPDF_ERR_SECURITY:
+        return GistmapError("it is locked by its publisher's rights management. Ask them for an unlocked copy.")
+    return GistmapError("this PDF is damaged or cut short. Download or save it again.")

@@ -1,0 +1,66 @@
+"""A page as printed lines, whether they come from its text layer or from OCR."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from gistmap.core.document import Box
+
+BULLET = re.compile(r"(?:[-*–—]|\(?\d{1,2}[.)]|\(?[a-z]\)|[a-z]\.) |[•◦▪▫■□●○‣⁃∙·▶►▸➢➤✓✔❑❖◆◇★→] ?")
+SOFT_HYPHEN = "\xad"  # Ends a line that breaks inside a word.
+
+
+@dataclass(eq=False, slots=True)
+class Line:
+    """Places are in points from the top left corner of the page, turned so that its text is upright."""
+
+    text: str
+    left: float
+    right: float
+    baseline: float
+    size: float
+    page: "Page"
+    bold: bool = False
+    code: bool = False  # All of it is in a typewriter face.
+    marked: list[str] = field(default_factory=list)
+    hang: float = 0  # Where the words after a bullet start; 0 with no bullet.
+    level: int = 0  # Of the heading that it is part of.
+
+    @property
+    def top(self) -> float:
+        return self.baseline - 0.8 * self.size
+
+    @property
+    def bottom(self) -> float:
+        return self.baseline + 0.2 * self.size
+
+    def box(self) -> Box:
+        page = self.page
+        left, right = self.left / page.width, self.right / page.width
+        top, bottom = self.top / page.height, self.bottom / page.height
+        for _ in range(page.turns):
+            left, top, right, bottom = 1 - bottom, left, 1 - top, right
+        return Box(page.number, *(round(min(1, max(0, edge)), 4) for edge in (left, top, right, bottom)))
+
+
+@dataclass(eq=False)
+class Page:
+    number: int
+    width: float
+    height: float
+    turns: int = 0  # Quarter turns clockwise from upright text to the page as a viewer shows it.
+    lines: list[Line] = field(default_factory=list)
+    scanned: bool = False
+
+
+def body_size(lines: Iterable[Line]) -> float:
+    sizes: Counter[float] = Counter()
+    for line in lines:
+        sizes[line.size] += 0 if line.code else len(line.text)
+    return max(sizes, key=sizes.__getitem__, default=10)
+
+
+def letters(text: str) -> str:
+    """For comparing two printings of the same words."""
+    return "".join(filter(str.isalpha, text)).casefold()

@@ -1,0 +1,66 @@
+"""Which reader a file needs. Its contents decide, so that a misnamed file is read all the same."""
+
+import re
+from importlib import import_module
+
+from gistmap.core.errors import GistmapError
+from gistmap.readers import archive, markdown, plain_text, subtitles
+from gistmap.readers.decoding import decode
+from gistmap.readers.passages import Extract, Request
+
+_PACKED = {".pdf": "PDF", ".docx": "Word document", ".odt": "text document", ".pptx": "presentation", ".epub": "e-book"}
+SUFFIXES = (*_PACKED, ".html", ".htm", ".xhtml", ".md", ".markdown", ".txt", ".srt", ".vtt")
+_WEB_PAGE = re.compile(r"\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*){0,5}<(?:!doctype html|html|head|body)\b", re.I | re.S)
+_OTHERS = {
+    b"{\\rtf": "this is an RTF file. Save it as .docx or PDF.",
+    b"%!PS": "this is a PostScript file. Save it as PDF.",
+    b"\x89PNG": "this is a picture. Print it to a PDF, which the [ocr] extra can read.",
+    b"\xff\xd8\xff": "this is a picture. Print it to a PDF, which the [ocr] extra can read.",
+}
+
+
+def extract(data: bytes, suffix: str, request: Request) -> Extract:
+    if name := _binary_reader(data, suffix):
+        found: Extract = import_module(f"gistmap.readers.{name}").read(data, request)
+        return found
+    text = decode(data, otherwise=f"this {_PACKED[suffix]} is damaged. Get it again." if suffix in _PACKED else None)
+    is_page = _WEB_PAGE.match(text[:5000])
+    if suffix in _PACKED and is_page:
+        raise GistmapError(f"this is a web page, not a {suffix} file. Download it again, or rename it to .html.")
+    if is_page or (suffix in (".html", ".htm", ".xhtml") and "<" in text):
+        from gistmap.readers import web_page
+
+        return web_page.read(text)
+    if subtitles.TIMING.search(text if suffix in (".srt", ".vtt") else text[:100]):
+        return subtitles.read(text)
+    return (markdown if suffix in (".md", ".markdown") else plain_text).read(text)
+
+
+def _binary_reader(data: bytes, suffix: str) -> str | None:
+    # A PDF may have up to 1,024 bytes before its header, but a text may speak of that header too.
+    if data.startswith(b"%PDF-") or (suffix == ".pdf" and b"%PDF-" in data[:1024]):
+        return "pdf"
+    if data.startswith(b"PK\x03\x04"):
+        return _archive_reader(data, suffix)
+    if data.startswith(b"\xd0\xcf\x11\xe0"):  # Office's old container, which it also uses for protected files.
+        if "EncryptedPackage".encode("utf-16-le") in data:
+            raise archive.encrypted()
+        raise GistmapError("this is in Office's old format (.doc or .ppt). Save it as .docx, .pptx or PDF.")
+    for start, message in _OTHERS.items():
+        if data.startswith(start):
+            raise GistmapError(message)
+    return None
+
+
+def _archive_reader(data: bytes, suffix: str) -> str:
+    with archive.opened(data, _PACKED.get(suffix, "archive")) as files:
+        names = files.namelist()
+        kind = files.read("mimetype") if "mimetype" in names else b""
+    if "META-INF/container.xml" in names:
+        return "epub"
+    if b"opendocument.text" in kind:
+        return "open_document"
+    for folder, reader in (("word/", "word"), ("ppt/", "powerpoint")):
+        if any(name.startswith(folder) for name in names):
+            return reader
+    raise GistmapError("this is an archive, or a kind of document that gistmap cannot read. Save it as PDF.")

@@ -1,0 +1,27 @@
+"""One heading for a slide and its sequels."""
+
+import re
+
+from gistmap.readers.passages import Passage
+
+_SEQUEL = re.compile(
+    r"[\s,:–—-]*(?:\(\s*(?:\d+(?:\s*(?:/|of)\s*\d+)?|con[t'’.a-z]{0,8})\s*\)|\bcont(?:inued|['’]?d)?\.?)$", re.I
+)
+
+
+def merged(passages: list[Passage]) -> list[Passage]:
+    """Without the titles that repeat the one before, and the lines that are shown again under them."""
+    kept: list[Passage] = []
+    title = None
+    shown: set[str] = set()
+    for passage in passages:
+        if passage.level:
+            passage.text = _SEQUEL.sub("", passage.text.strip()[:500]) or passage.text
+            if passage.text.casefold() == title:
+                continue
+            title, shown = passage.text.casefold(), set()
+        elif passage.text in shown:  # A slide that builds up is printed once for each step.
+            continue
+        shown.add(passage.text)
+        kept.append(passage)
+    return kept
