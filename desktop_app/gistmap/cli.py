@@ -60,8 +60,10 @@ def _parser() -> argparse.ArgumentParser:
     mapping.add_argument("-o", "--out", type=Path, action="append", required=True, help=".mm or .xmind; may repeat")
     mapping.add_argument("--kind", choices=("ksm", "ssm"), default="ksm", help="key phrases (default) or sentences")
     mapping.add_argument("--nodes", type=training.positive, metavar="N", help="at most N (default: fits the length)")
-    mapping.add_argument("--engine", metavar="NAME", help="mrd (default) or lexrank")
-    mapping.add_argument("--labels", choices=("rake", "yake"), help="how key phrases are chosen (default: rake)")
+    mapping.add_argument("--engine", metavar="NAME", help="study (default), mrd or lexrank")
+    mapping.add_argument(
+        "--labels", choices=("study", "rake", "yake"), help="key phrases (default: study's own, else rake)"
+    )
     _add_reading_options(mapping)
     _add_model_options(mapping)
     mapping.set_defaults(run=_map)

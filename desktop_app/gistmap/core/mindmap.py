@@ -21,6 +21,7 @@ class Source:
     page: int | None
     sentence: str
     phrase: str
+    gloss: str = ""  # For a heading or a title that is a term, the sentence that defines it.
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,8 @@ def worded(node: Node, kind: str) -> Node:
         return node
     source = node.source
     text = node.text if node.typed else source.sentence if kind == "ssm" else source.phrase
-    lines = [source.sentence if source.sentence != text else "", f"Page {source.page}" if source.page else ""]
+    passage = source.gloss if source.gloss and kind != "ssm" else source.sentence
+    lines = [passage if passage != text else "", f"Page {source.page}" if source.page else ""]
     return replace(node, text=text, note="\n".join(filter(None, lines)))
 
 

@@ -14,7 +14,7 @@ from gistmap.language.identifying import NAMES
 __all__ = ["Options", "propose"]
 
 # Each is a function of that name in that module. The first is the default.
-ENGINES = {"mrd": "paper", "lexrank": "paper"}
+ENGINES = {"study": "study", "mrd": "paper", "lexrank": "paper"}
 _WITHOUT_MODELS = (
     "This text is in {} and the models know only English, so the map comes from how often its words recur."
 )
@@ -25,7 +25,7 @@ def propose(document: Document, options: Options, progress: Progress = silent) -
     for what, value, choices in (
         ("engine", name, tuple(ENGINES)),
         ("kind", options.kind, ("ksm", "ssm")),
-        ("labels", options.labels or "rake", ("rake", "yake")),
+        ("labels", options.labels or "rake", ("study", "rake", "yake")),
     ):
         if value not in choices:
             raise GistmapError(f"{value!r} is not a choice of {what}. Choose {' or '.join(choices)}.")
@@ -33,6 +33,6 @@ def propose(document: Document, options: Options, progress: Progress = silent) -
         raise GistmapError(f"A map cannot have {options.nodes} nodes. Ask for 1 or more.")
     engine = getattr(import_module(f"gistmap.engines.{ENGINES[name]}"), name)
     proposal = to_map(engine(document, options.nodes or fitting_size(document), options, progress), options.kind)
-    is_foreign = document.language != "en" and name != "lexrank" and options.model is None
+    is_foreign = document.language != "en" and name != "lexrank" and (name == "study" or options.model is None)
     notices = [_WITHOUT_MODELS.format(NAMES[document.language])] * is_foreign
     return replace(proposal, notices=(*document.notices, *notices))

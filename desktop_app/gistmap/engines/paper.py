@@ -11,10 +11,10 @@ from gistmap.core.document import Document, Sentence
 from gistmap.core.progress import Progress
 from gistmap.engines.draft import ROOT, Entry, centre, node_id, source_of
 from gistmap.engines.options import Options
-from gistmap.engines.prose import is_label, is_notes, list_parents, standing_sentences
+from gistmap.engines.prose import is_notes, list_parents, standing_sentences
 from gistmap.engines.salient_tree import Salience, pagerank, row_sums, salient_tree
 from gistmap.engines.sections import Section, sections_of, share_out, upper_sections
-from gistmap.engines.snippets import phrase_ranking, with_phrases
+from gistmap.engines.snippets import relabelled
 from gistmap.inference import devices
 from gistmap.inference.governing import governing_model
 from gistmap.language.tfidf import content_keys, tfidf
@@ -60,14 +60,7 @@ def _draft(
             entries.append(Entry(ids[i], ids[parent] if entries else None, source_of(sentences[i])))
     entries = _nested_as_listed(entries, sections, document)
     progress("Choosing key phrases", 1)
-    chosen = [entry for entry in entries if entry.id.startswith("s") or not titled]
-    listed = list_parents(document)
-    taken = [entry.source.phrase for entry in entries if titled and not entry.id.startswith("s")]
-    ranking = phrase_ranking(document, options.labels or "rake")
-    chosen = [entry for entry in chosen if not (entry.source.start in listed and is_label(entry.source.sentence))]
-    phrases = with_phrases([entry.source.sentence for entry in chosen], ranking, taken, document.language)
-    labels = {entry.id: phrase for entry, phrase in zip(chosen, phrases, strict=True)}
-    return [replace(e, source=replace(e.source, phrase=labels.get(e.id, e.source.phrase))) for e in entries]
+    return relabelled(entries, document, options)
 
 
 def _nested_as_listed(entries: list[Entry], sections: Sequence[Section], document: Document) -> list[Entry]:

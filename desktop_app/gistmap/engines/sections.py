@@ -17,6 +17,7 @@ class Section:
     depth: int = 0
     paragraphs: list[Paragraph] = field(default_factory=list)  # Its own, without those of its subsections.
     size: int = 0  # In characters, with its subsections.
+    end: int = 0  # In `Document.text`, after its last subsection.
 
     @property
     def id(self) -> str:
@@ -27,21 +28,29 @@ def sections_of(document: Document) -> list[Section]:
     """In reading order, the whole document first."""
     sections = [Section(None, None)]
     siblings: set[tuple[Section, str]] = set()
+    current = sections[0]
     repeated = _labels(document)
     for block in document.blocks:
         if isinstance(block, Paragraph):
-            sections[-1].paragraphs.append(block)
-            sections[-1].size += block.end - block.start
+            current.paragraphs.append(block)
+            current.size += block.end - block.start
+            current.end = block.end
             continue
         parent = sections[-1]
         while parent.parent and parent.heading and parent.heading.level >= block.level:
             parent = parent.parent
-        if block.text not in repeated and (parent, block.text) not in siblings:
+        if block.text in repeated:
+            current = parent if parent.parent else sections[-1]
+        elif (parent, block.text) in siblings:
+            current = sections[-1]
+        else:
             siblings.add((parent, block.text))
-            sections.append(Section(block, parent, parent.depth + 1))
+            current = Section(block, parent, parent.depth + 1, end=block.end)
+            sections.append(current)
     for section in reversed(sections):
         if section.parent:
             section.parent.size += section.size
+            section.parent.end = max(section.parent.end, section.end)
     return sections
 
 

@@ -1,27 +1,44 @@
 """Section 5.2 of Wei et al. (2019): a key phrase in place of each sentence."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from gistmap.core.document import Document
+from gistmap.engines.draft import Entry
+from gistmap.engines.options import Options
+from gistmap.engines.prose import is_label, list_parents
 from gistmap.language.rake import Rake
 from gistmap.language.words import phrase_key
 
 Ranking = Callable[[str], list[str]]  # From a sentence to its phrases, best first.
 
 
-def phrase_ranking(document: Document, labels: str) -> Ranking:
-    if labels == "yake":
+def relabelled(entries: Sequence[Entry], document: Document, options: Options) -> list[Entry]:
+    """Each sentence gets its best phrase that the map does not have yet, or else stays whole."""
+    ranking, listed, language = _ranking(document, options), list_parents(document), document.language
+    spans = {(sentence.start, sentence.end) for sentence in document.sentences}
+    used = {phrase_key(e.source.phrase, language) for e in entries if (e.source.start, e.source.end) not in spans}
+    labelled = []
+    for entry in entries:
+        source = entry.source
+        if (source.start, source.end) in spans:
+            phrases = [] if source.start in listed and is_label(source.sentence) else ranking(source.sentence)
+            phrase = next((p for p in phrases if phrase_key(p, language) not in used), source.sentence)
+            used.add(phrase_key(phrase, language))
+            source = replace(source, phrase=phrase)
+        labelled.append(replace(entry, source=source))
+    return labelled
+
+
+def _ranking(document: Document, options: Options) -> Ranking:
+    if options.labels == "yake":
         from gistmap.language.yake_phrases import yake_ranking
 
         return yake_ranking(document.language)
+    if options.labels == "study":
+        from gistmap.engines.study import analysis, ideas, models
+
+        known = analysis.analyse(document, models.Models.of(options))
+        places = {sentence.text: index for index, sentence in enumerate(document.sentences)}
+        return lambda sentence: [term.label for term in ideas.phrases_of(known, places[sentence])]
     return Rake((sentence.text for sentence in document.sentences), document.language)
-
-
-def with_phrases(sentences: Iterable[str], ranking: Ranking, taken: Iterable[str], language: str) -> list[str]:
-    """Each sentence's best phrase that the map does not have yet, or else the whole sentence."""
-    used = {phrase_key(text, language) for text in taken}
-    phrases = []
-    for sentence in sentences:
-        phrases.append(next((p for p in ranking(sentence) if phrase_key(p, language) not in used), sentence))
-        used.add(phrase_key(phrases[-1], language))
-    return phrases

@@ -1,5 +1,6 @@
 """Parts of speech and word vectors for English, from one small network."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,6 +15,7 @@ from gistmap.language.wordpieces import WordPieces
 # The Penn Treebank's tags, less those that make no difference to where a phrase ends.
 TAGS = "X NN NNS NNP JJ JJR VB VBD VBG VBN VBZ MD RB IN DT PRP PRP$ CC CD TO WH PUNCT".split()
 SHAPES = 6
+FIRST_WORD = 1990  # Before it, the vocabulary has single characters.
 SENTENCES_A_BATCH = 64
 
 
@@ -36,6 +38,11 @@ class Spelling:
             row[: len(tokens)] = [self.token(token) for token in tokens]
         return batch
 
+    def rarity(self, token: str) -> float:
+        """The vocabulary lists whole words from the commonest down, and has to spell out rarer ones."""
+        first, middle, last, _ = self.token(token)
+        return math.log(max(1, first - FIRST_WORD)) if first == last else 11 + (middle != first)
+
     def _token(self, token: str) -> tuple[int, int, int, int]:
         ids = self._pieces.encode(token, 20)
         tests = (token.islower(), token.istitle(), token.isupper(), token[0].isdigit(), token[0].isalpha(), True)
@@ -46,6 +53,7 @@ class Tagger:
     def __init__(self, folder: Path, device: Device) -> None:
         _, files = read_model(folder, "tagging")
         self._spelling = Spelling(files["vocabulary.txt"].decode().split("\n"))
+        self.rarity = self._spelling.rarity
         self._session = open_session(files["tagger.onnx"], device)
 
     def __call__(self, sentences: Sequence[Sequence[str]]) -> list[Tagged]:

@@ -36,6 +36,25 @@ def add_models(parser: argparse.ArgumentParser) -> None:
     _add_common(tagger, "id and body", epochs=4, batch=64, rate=0.005)
     tagger.add_argument("--teacher", default="en_core_web_md", help="the spaCy pipeline that labels the text")
 
+    ranker = models.add_parser(
+        "ranker",
+        help="key terms, key sentences and topic breaks",
+        formatter_class=argparse.ArgumentDefaultsHelpFormatter,
+    )
+    _add_common(ranker, "book, body, key_terms, definitions, marked_terms and summary", epochs=8, batch=4, rate=0.004)
+    ranker.add_argument("--width", type=positive, default=96, help="hidden units")
+    ranker.add_argument("--dropout", type=_fraction, default=0.25, help="on hidden units and cue words")
+    ranker.add_argument("--hold-out", default="Chemistry 2e", metavar="BOOK", help="the book that is only scored")
+
+    story = models.add_parser(
+        "story", help="the links of news maps", formatter_class=argparse.ArgumentDefaultsHelpFormatter
+    )
+    _add_common(story, "paragraphs and map", epochs=30, batch=4, rate=0.01)
+    story.add_argument("--width", type=positive, default=24, help="hidden units")
+    story.add_argument("--dropout", type=_fraction, default=0.3, help="on hidden units and cue words")
+    story.add_argument("--sparsity", type=_fraction, default=0.001, help="the cost of using each feature")
+    story.add_argument("--mrd", choices=("with", "without"), default="with", help="without turns MRD off in study")
+
 
 def run(args: argparse.Namespace) -> None:
     try:

@@ -1,0 +1,126 @@
+"""All that the engine knows of a document. It is worked out once, and every map and suggestion comes from it."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from scipy import sparse
+
+from gistmap.core.document import Document, Sentence
+from gistmap.core.progress import Progress, silent
+from gistmap.engines.prose import list_parents, standing_sentences
+from gistmap.engines.study import counting, scoring
+from gistmap.engines.study.glossary import Glossary
+from gistmap.engines.study.models import Models
+from gistmap.engines.study.passage import Placed, passages_of
+from gistmap.engines.study.sentence_features import REPORTING
+from gistmap.inference.rankers import Features
+from gistmap.language.tfidf import tfidf
+
+# A report quotes people or has very short paragraphs. Set on the news stories and textbooks that the models train on.
+REPORTED_SHARE, SENTENCES_A_PARAGRAPH, LONGEST_REPORT = 0.08, 2.2, 200
+LEANING = 0.7  # What a sentence loses if it makes no sense alone, in standard deviations of salience.
+_LEANS = re.compile(
+    r"\W*(?:Th(?:is|ese|at|ose|ey|eir|en|us|erefore)|Its?|He|She|His|Her|However|But|And|So|Such|Also|Instead|Yet|Here|"
+    r"Both|Each|Another|Others?|Hence|Again|Now|Similarly|Likewise|Conversely|Finally|Furthermore|Moreover|Otherwise|"
+    r"Consequently|Nevertheless|Additionally|For (?:example|instance)|In (?:addition|contrast|other words|this|fact)|"
+    r"As a result|On the other hand|The (?:latter|former|same|following|other))\b"
+)
+_ASIDE = re.compile(
+    r"[\d. ]*(?:exercises?|exercices?|ejercicios|problems|(?:review )?questions|(?:learning )?objectives|solution|"
+    r"extra exercises?)",
+    re.I,
+)
+
+
+@dataclass(eq=False)
+class Analysis:
+    document: Document
+    models: Models
+    placed: list[Placed]
+    salience: np.ndarray  # Of each sentence, in standard deviations.
+    breaks: np.ndarray  # The log odds that a topic starts with it.
+    standing: np.ndarray  # Whether it is a whole sentence, and no repeat.
+    vectors: sparse.csr_array  # TF-IDF.
+    glossary: Glossary
+    features: Features | None  # Kept for a report only.
+
+    @property
+    def sentences(self) -> tuple[Sentence, ...]:
+        return self.document.sentences
+
+    @cached_property
+    def holders(self) -> dict[int, int]:
+        """For each sentence in a nested list, the item that holds it."""
+        return {
+            self.index(start): self.index(item.start) for start, item in list_parents(self.document).items() if item
+        }
+
+    def index(self, start: int) -> int:
+        """Of the first sentence at or after this place in the text."""
+        return bisect_left(self.sentences, start, key=lambda sentence: sentence.start)
+
+    def likeness(self, index: int) -> np.ndarray:
+        """The cosine of every sentence with this one."""
+        row = slice(*self.vectors.indptr[index : index + 2])
+        return self._by_word[:, self.vectors.indices[row]] @ self.vectors.data[row]
+
+    @cached_property
+    def _by_word(self) -> sparse.csc_array:
+        return self.vectors.tocsc()
+
+
+# An analysis holds a copy of its document, as holding the key itself would keep both alive for ever.
+_ANALYSES: WeakKeyDictionary[Document, Analysis] = WeakKeyDictionary()
+
+
+def analyse(document: Document, models: Models, progress: Progress = silent) -> Analysis:
+    if document not in _ANALYSES or _ANALYSES[document].models != models:
+        _ANALYSES[document] = _analysed(replace(document), models, progress)
+    return _ANALYSES[document]
+
+
+def _analysed(document: Document, models: Models, progress: Progress) -> Analysis:
+    placed: list[Placed] = []
+    keys: list[list[str]] = []
+    salience, breaks, features = [np.zeros(0)], [np.zeros(0)], None
+    whole = standing_sentences(document)
+    standing = np.array([sentence.start in whole for sentence in document.sentences], bool)
+    glossary = Glossary(document.language)
+    for passage in passages_of(document):
+        progress("Finding the key terms", len(placed) / len(document.sentences))
+        if document.language == "en":
+            scores = scoring.scores_of(passage, models.tagger, models.rankers)
+        else:
+            scores = counting.scores_of(passage)
+        asides = np.array([bool(p.heading and _ASIDE.fullmatch(p.heading.text)) for p in passage.placed])
+        glossary.add(scores.terms, passage, len(placed), standing[len(placed) :][: len(asides)], asides)
+        salience.append(scores.salience - 2 * asides - np.fromiter(_faults(passage.texts), float))
+        breaks.append(scores.breaks)
+        features = None if placed else scores.features
+        placed += passage.placed
+        keys += passage.keys
+    kept = features if is_report(placed) else None
+    return Analysis(
+        document, models, placed, np.hstack(salience), np.hstack(breaks), standing, tfidf(keys), glossary, kept
+    )
+
+
+def _faults(texts: list[str]) -> Iterator[float]:
+    """What makes a sentence a poor node, however much it says."""
+    for text in texts:
+        words = text.count(" ") + 1 if " " in text[:30] else len(text) // 2
+        yield LEANING * bool(_LEANS.match(text)) + 0.5 * text.endswith("?") + max(0, words - 25) / 20 + (words < 5)
+
+
+def is_report(placed: list[Placed]) -> bool:
+    """News leads with its point and adds detail, where teaching material goes from topic to topic."""
+    if not 1 < len(placed) <= LONGEST_REPORT or 2 * sum(p.paragraph.depth > 0 for p in placed) > len(placed):
+        return False
+    reported = sum(bool(REPORTING.search(p.sentence.text)) for p in placed) / len(placed)
+    is_terse = len(placed) <= SENTENCES_A_PARAGRAPH * sum(p.in_paragraph == 0 for p in placed)
+    return not any(p.heading for p in placed) and (reported >= REPORTED_SHARE or is_terse)

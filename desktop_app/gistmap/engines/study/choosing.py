@@ -1,0 +1,170 @@
+"""The order in which ideas join a map. It does not depend on the size asked for, so any map begins every larger one."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from gistmap.engines.study import ideas
+from gistmap.engines.study.analysis import Analysis
+from gistmap.engines.study.glossary import Labels
+from gistmap.engines.study.ideas import Idea
+from gistmap.engines.study.skeleton import Part
+
+WEAKEST_TERM = -7.0
+REPEAT = 0.75  # Sentences with this cosine say the same.
+
+
+@dataclass(frozen=True)
+class Weights:
+    """In the units of an idea's score. Tuned on the training textbooks."""
+
+    bare_branch: float  # Gained by an idea whose main branch has none yet.
+    crowding: float  # Lost for each doubling of a branch's ideas beyond its share of the text.
+    heading: float  # Lost for each heading that would have to be shown above it.
+    likeness: float  # Lost in proportion to its cosine with the closest sentence in the map.
+
+
+WEIGHTS = {"ksm": Weights(1.5, 0.3, 0.5, 0.0), "ssm": Weights(0.6, 0.3, 0.25, 1.5)}
+
+
+@dataclass
+class Wishes:
+    """What the person has decided."""
+
+    refused: Collection[str] = ()  # Ids that are deleted, or shown elsewhere.
+    said: Collection[str] = ()  # Labels that are in use.
+    interest: np.ndarray | None = None  # Added to the ideas of each sentence, in standard deviations.
+
+
+@dataclass(frozen=True)
+class Choice:
+    idea: Idea
+    part: Part  # That it hangs in.
+    heads: Part | None = None
+
+
+@dataclass
+class Chooser:
+    analysis: Analysis
+    kind: str
+    top: Part
+    wishes: Wishes = field(default_factory=Wishes)
+
+    def __post_init__(self) -> None:
+        self._parents = dict(self.top.walk())
+        self._parts = list(self._parents)
+        self._labels = Labels(self.analysis.glossary, self.wishes.said)
+        self._headings = {p: ideas.of_heading(self.analysis, p.heading) for p in self._parts[1:] if p.heading}
+        self._shown = {self.top}
+        self._used: set[str] = set(self.wishes.refused)
+        self._owners = np.full(len(self.analysis.sentences), -1)
+        self._hidden = np.zeros(len(self._parts))  # How many parts at or above each are still to be shown.
+        self._branches = np.zeros(len(self._parts), int)
+        self._numbers = {part: number for number, part in enumerate(self._parts)}
+        for number, part in enumerate(self._parts):
+            above = self._numbers.get(self._parents[part] or part, 0)
+            is_out = part.left_out or (part in self._headings and self._headings[part].id in self._used)
+            self._hidden[number] = np.inf if is_out else self._hidden[above] + (number > 0)
+            self._branches[number] = self._branches[above] if above else number
+            self._owners[part.start : part.end] = number
+
+    def __iter__(self) -> Iterator[Choice]:
+        pool = self._pool()
+        mains = [part for part in self.top.children if np.isfinite(self._hidden[self._numbers[part]])]
+        for part in mains if self.kind == "ksm" else ():  # So that no topic takes the name of a heading.
+            if part in self._headings:
+                self._labels.take(self.analysis.glossary.key(self._headings[part].source.phrase))
+        if self.wishes.interest is None:
+            for part in sorted(mains, key=lambda part: part.start - part.end):
+                yield from self._show(part)
+        yield from self._best_first(pool)
+        for part in self._parts if self.wishes.interest is None else ():
+            yield from self._show(part) if np.isfinite(self._hidden[self._numbers[part]]) else ()
+
+    def _pool(self) -> list[Idea]:
+        analysis, inside = self.analysis, self._owners >= 0
+        if self.kind == "ssm":
+            return [ideas.of_sentence(analysis, i) for i in np.flatnonzero(inside & analysis.standing).tolist()]
+        terms = [term for term in analysis.glossary.terms.values() if inside[term.homes[0]]]
+        floor = min(WEAKEST_TERM, sorted((term.score for term in terms), reverse=True)[:30][-1]) if terms else 0
+        return [
+            ideas.of_term(analysis, term) for term in terms if term.score >= floor and (term.is_noun or term.score > -2)
+        ]
+
+    def _best_first(self, pool: list[Idea]) -> Iterator[Choice]:
+        weights, places = WEIGHTS[self.kind], np.array([idea.sentence for idea in pool], int)
+        scores = np.array([idea.score for idea in pool], float)
+        scores += np.isin(places, list(self.analysis.holders.values())) * weights.bare_branch
+        if self.wishes.interest is not None:
+            scores += self.wishes.interest[places] * (3 if self.kind == "ksm" else 1)
+        owners = self._owners[places]
+        branches = self._branches[owners]
+        shares = np.bincount(self._branches[self._owners[self._owners >= 0]], minlength=len(self._parts))
+        shares = shares / max(1, shares.sum())
+        counts, closest = np.zeros(len(self._parts)), np.zeros(len(self.analysis.sentences))
+        for _ in pool:
+            fullness = np.log2((1 + counts) / (1 + shares * counts.sum()))
+            wanted = weights.bare_branch * (counts == 0) * (np.arange(len(counts)) > 0) - weights.crowding * fullness
+            gains = (
+                scores + wanted[branches] - weights.heading * self._hidden[owners] - weights.likeness * closest[places]
+            )
+            best = int(gains.round(4).argmax())
+            if gains[best] == -np.inf:
+                return
+            idea, part, scores[best] = pool[best], self._parts[owners[best]], -np.inf
+            if not self._is_new(idea) or closest[idea.sentence] > REPEAT:
+                continue
+            yield from self._show(part)
+            if self._is_new(idea):  # A heading above it may have said it just now.
+                yield Choice(self._take(idea), part)
+            counts[branches[best]] += 1
+            if self.kind == "ssm":
+                closest = np.maximum(closest, self.analysis.likeness(idea.sentence))
+
+    def _is_new(self, idea: Idea) -> bool:
+        return idea.id not in self._used and (idea.term is None or self._labels.is_free(idea.term))
+
+    def _take(self, idea: Idea) -> Idea:
+        self._used.add(idea.id)
+        if self.kind == "ksm":
+            self._labels.take(idea.term.key if idea.term else self.analysis.glossary.key(idea.source.phrase))
+        return idea
+
+    def _show(self, part: Part) -> Iterator[Choice]:
+        """Its head, after those of the parts above it. If the map has said that already, it gets none."""
+        parent = self._parents[part]
+        if part in self._shown or parent is None:
+            return
+        yield from self._show(parent)
+        self._shown.add(part)
+        number = self._numbers[part]
+        self._hidden[number : number + sum(1 for _ in part.walk())] -= 1
+        head = self._headings.get(part) or self._topic_head(part)
+        is_repeat = head and self.kind == "ksm" and self._labels.has(self.analysis.glossary.key(head.source.phrase))
+        if head and not (is_repeat and (parent is not self.top or self._says_the_centre(head))):
+            yield Choice(self._take(head), parent, part)
+
+    def _says_the_centre(self, head: Idea) -> bool:
+        glossary = self.analysis.glossary
+        return glossary.key(head.source.phrase) in map(glossary.key, self.wishes.said)
+
+    def _topic_head(self, part: Part) -> Idea | None:
+        analysis = self.analysis
+        if self.kind == "ksm":
+            term = analysis.glossary.subject(part.start, part.end, len(analysis.sentences), self._labels)
+            inside = [i for i in (*term.homes, *term.uses) if part.start <= i < part.end] if term else []
+            found = [ideas.of_term(analysis, term, inside[0])] if term else []
+        else:  # A topic is announced early, and in the words that the rest of it uses.
+            rows = analysis.vectors[part.start : part.end]
+            central = rows @ rows.sum(axis=0)
+            fit = (
+                analysis.salience[part.start : part.end]
+                + central / (central.max() + 1e-9)
+                - 0.4 * np.log1p(np.arange(len(central)))
+            )
+            found = [
+                ideas.of_sentence(analysis, part.start + i) for i in np.argsort(-fit.round(4), kind="stable").tolist()
+            ]
+            found = [idea for idea in found if analysis.standing[idea.sentence]]
+        return next((idea for idea in found if idea.id not in self._used), None)

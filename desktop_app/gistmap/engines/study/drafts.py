@@ -1,0 +1,74 @@
+"""A whole map, in the shape that suits its document: an outline, a report, or teaching material."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from gistmap.engines.draft import ROOT, Entry, centre, node_id
+from gistmap.engines.prose import is_notes
+from gistmap.engines.sections import sections_of
+from gistmap.engines.study import ideas
+from gistmap.engines.study.analysis import Analysis
+from gistmap.engines.study.choosing import Chooser, Wishes
+from gistmap.engines.study.glossary import Labels
+from gistmap.engines.study.hanging import hang
+from gistmap.engines.study.skeleton import skeleton
+from gistmap.engines.study.story import story_links
+
+
+def draft(analysis: Analysis, kind: str, size: int, wishes: Wishes) -> list[Entry]:
+    top = _centre(analysis)
+    if is_notes(analysis.document):
+        return [top, *islice(_outline(analysis, Labels(analysis.glossary)), size - 1)]
+    if analysis.features is not None:
+        return list(islice(_report(analysis, top, wishes), size))
+    whole = skeleton(analysis)
+    choices = islice(Chooser(analysis, kind, whole, replace(wishes, said=[top.source.phrase, *wishes.said])), size - 1)
+    return [top, *hang(analysis, list(choices), whole, ROOT)]
+
+
+def _centre(analysis: Analysis) -> Entry:
+    """The title, or else the subject."""
+    document, glossary, count = analysis.document, analysis.glossary, len(analysis.sentences)
+    subject = None if document.title or is_notes(document) else glossary.subject(0, count, count)
+    top = centre(document.title or (subject.label if subject else Path(document.name).stem))
+    term = glossary.terms.get(glossary.key(top.source.phrase))
+    return replace(top, source=replace(top.source, gloss=analysis.sentences[term.homes[0]].text)) if term else top
+
+
+def _outline(analysis: Analysis, labels: Labels) -> Iterator[Entry]:
+    """Every line in its author's nesting, level by level."""
+    found: dict[str, tuple[int, str, ideas.Idea]] = {}
+    lines = [
+        (s.heading.start, s.parent.id, s.heading) for s in sections_of(analysis.document) if s.heading and s.parent
+    ]
+    homes = {
+        s.start: section.id
+        for section in sections_of(analysis.document)
+        for p in section.paragraphs
+        for s in p.sentences
+    }
+    pending = [(start, parent, ideas.of_heading(analysis, heading)) for start, parent, heading in lines]
+    for index, sentence in enumerate(analysis.sentences):
+        holder = analysis.holders.get(index)
+        parent = homes[sentence.start] if holder is None else node_id(analysis.sentences[holder])
+        pending.append((sentence.start, parent, ideas.labelled(analysis, ideas.of_sentence(analysis, index), labels)))
+    for _, parent, idea in sorted(pending, key=lambda line: line[0]):
+        found[idea.id] = (found[parent][0] + 1 if parent in found else 0, parent, idea)
+    for _, parent, idea in sorted(found.values(), key=lambda line: line[0]):
+        yield Entry(idea.id, parent, idea.source)
+
+
+def _report(analysis: Analysis, top: Entry, wishes: Wishes) -> Iterator[Entry]:
+    """With no title, the lead is the centre. Under a title it is the first branch, and its children stand beside it."""
+    labels = Labels(analysis.glossary, [top.source.phrase, *wishes.said])
+    refused = [i for i, sentence in enumerate(analysis.sentences) if node_id(sentence) in wishes.refused]
+    ids: dict[int | None, str] = {None: ROOT}
+    for index, parent in story_links(analysis, refused):
+        idea = ideas.of_sentence(analysis, index)
+        ids[index] = ROOT if parent is None else idea.id
+        if parent is None:
+            yield top if analysis.document.title else Entry(ROOT, None, replace(idea.source, phrase=top.source.phrase))
+        if parent is not None or analysis.document.title:
+            yield Entry(idea.id, ids[parent], ideas.labelled(analysis, idea, labels).source)

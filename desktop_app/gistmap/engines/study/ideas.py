@@ -1,0 +1,84 @@
+"""What can become a node: a heading, a sentence or a term, each with its place in the document."""
+
+import re
+from dataclasses import dataclass, replace
+
+from gistmap.core.document import Heading
+from gistmap.core.mindmap import Source
+from gistmap.engines.draft import node_id, source_of
+from gistmap.engines.prose import is_label
+from gistmap.engines.study.analysis import Analysis
+from gistmap.engines.study.glossary import Labels
+from gistmap.engines.study.scoring import Term
+
+LONGEST_HEADING = 8  # In words. Up to here the author's own heading reads better than any phrase cut from it.
+_NUMBERING = re.compile(
+    r"^(?:(?i:chapter|section|part|unit|lesson|definition) )?(?:(?:[A-Z]\.)?\d{1,2}(?:\.\d+)*[.:]?|[IVX]+[.:]) "
+)
+_ARTICLE = re.compile(r"^(?i:the|an?) (?=[A-Z])")
+
+
+@dataclass(frozen=True, eq=False)
+class Idea:
+    id: str
+    source: Source
+    sentence: int  # For a heading, the first under it.
+    score: float = 0
+    term: Term | None = None
+
+
+def of_sentence(analysis: Analysis, index: int) -> Idea:
+    sentence = analysis.sentences[index]
+    terms = analysis.glossary.by_sentence.get(index, [])
+    phrase = terms[0].label if terms else None
+    return Idea(node_id(sentence), source_of(sentence, phrase), index, float(analysis.salience[index]))
+
+
+def of_term(analysis: Analysis, term: Term, index: int | None = None) -> Idea:
+    """The best term that a sentence defines has that sentence's id, so that edits carry between the kinds of map."""
+    index = term.homes[0] if index is None else index
+    sentence = analysis.sentences[index]
+    best = next((other for other in analysis.glossary.by_sentence[index] if other.homes[0] == index), None)
+    place = max(0, sentence.text.casefold().find(term.label.casefold()))
+    key = node_id(sentence) if best is term else f"t{sentence.start}+{place}+{len(term.label)}"
+    return Idea(key, source_of(sentence, term.label), index, term.score, term)
+
+
+def of_heading(analysis: Analysis, heading: Heading) -> Idea:
+    """As a key phrase it has no number, and if it is a term its note is the definition."""
+    phrase = _ARTICLE.sub("", _NUMBERING.sub("", heading.text))
+    if len(phrase.split()) > LONGEST_HEADING:
+        phrase = _shortened(analysis, phrase)
+    term = analysis.glossary.terms.get(analysis.glossary.key(phrase))
+    gloss = analysis.sentences[term.homes[0]].text if term else ""
+    return Idea(
+        node_id(heading), replace(source_of(heading, phrase), gloss=gloss), analysis.index(heading.start), 0, term
+    )
+
+
+def _shortened(analysis: Analysis, heading: str) -> str:
+    """What comes before a colon or a dash, or else its longest good term."""
+    opening = re.split(r": | [—–-] ", heading)[0]
+    if 1 < len(opening.split()) <= LONGEST_HEADING:
+        return opening
+    words = heading.split()[:40]
+    phrases = (" ".join(words[i : i + n]).strip(",:;?¿") for n in range(2, 6) for i in range(len(words) - n + 1))
+    scored = {
+        p: t.score + len(p.split()) for p in phrases if (t := analysis.glossary.terms.get(analysis.glossary.key(p)))
+    }
+    return max(scored, key=scored.__getitem__, default=heading)
+
+
+def phrases_of(analysis: Analysis, index: int) -> list[Term]:
+    """A sentence's terms as labels for it: those that it brings in before those that it only repeats."""
+    terms = analysis.glossary.by_sentence.get(index, [])
+    return sorted(terms, key=lambda t: -(t.score + (t.homes[0] == index) + 2 * t.is_noun + min(2, t.key.count(" "))))
+
+
+def labelled(analysis: Analysis, idea: Idea, labels: Labels) -> Idea:
+    """A sentence with its best phrase that the map does not have yet. A short item of a list is its own."""
+    text = idea.source.sentence
+    is_item = analysis.placed[idea.sentence].paragraph.depth and is_label(text)
+    term = None if is_item else next(filter(labels.is_free, phrases_of(analysis, idea.sentence)), None)
+    labels.take(term.key if term else analysis.glossary.key(text))
+    return replace(idea, source=replace(idea.source, phrase=term.label if term else text), term=term)

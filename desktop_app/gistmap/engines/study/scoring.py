@@ -1,0 +1,62 @@
+"""A passage's terms, sentences and topic breaks as the trained rankers score them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gistmap.engines.study.passage import Mention, Passage, tag
+from gistmap.engines.study.sentence_features import break_features, sentence_features
+from gistmap.engines.study.term_features import is_complete, term_features
+from gistmap.inference.rankers import Features, Rankers
+from gistmap.inference.tagging import Tagger
+
+
+@dataclass(eq=False)
+class Term:
+    key: str
+    label: str
+    score: float  # The log odds that a glossary would have it.
+    homes: list[int]  # Sentences that could be its note, the likeliest definition first.
+    uses: list[int]  # The sentence of each mention.
+    alone: int  # How many of its mentions are not part of a longer phrase.
+    is_noun: bool = True
+
+
+@dataclass
+class Scores:
+    terms: list[Term]
+    salience: np.ndarray
+    breaks: np.ndarray
+    features: Features | None = None  # Of each sentence, which the story model reads too.
+
+
+def scores_of(passage: Passage, tagger: Tagger, rankers: Rankers) -> Scores:
+    tag(passage, tagger)
+    terms, chances, homes = [], np.zeros(0), np.zeros(0, int)
+    if passage.mentions:
+        logits, definitions = rankers("terms", term_features(passage, rankers.cues, tagger.rarity))
+        turns = np.argsort(-definitions, kind="stable").tolist()
+        terms = [_term(passage, *row) for row in zip(passage.mentions, logits.tolist(), turns, strict=True)]
+        chances, homes = 0.5 + 0.5 * np.tanh(logits / 2), np.array([term.homes[0] for term in terms])
+    features = sentence_features(passage, rankers.cues, chances, homes)
+    (salience,), (breaks,) = rankers("sentences", features), rankers("breaks", break_features(passage, rankers.cues))
+    return Scores(terms, salience, breaks, features)
+
+
+def _term(passage: Passage, key: str, score: float, turns: list[int]) -> Term:
+    mentions = passage.mentions[key]
+    best = [mentions[turn] for turn in turns if turn < len(mentions)]
+    alone = sum(all(is_complete(passage, mention)) for mention in mentions)
+    is_noun = any(passage.letters[s][end - 1] in "NP" for s, _, end in best)
+    homes, uses = [m.sentence for m in best], [m.sentence for m in mentions]
+    return Term(key, _label(passage, best[0], mentions), score, homes, uses, alone, is_noun)
+
+
+def _label(passage: Passage, defined: Mention, mentions: list[Mention]) -> str:
+    """As it is spelt where it is defined, but for a capital that only starts the sentence."""
+    label = passage.wording(defined)
+    inner = next((passage.wording(mention) for mention in mentions if mention.start), None)
+    if defined.start or not label[1:2].islower():
+        return label
+    is_name = inner[0].isupper() if inner else passage.letters[defined.sentence][0] == "P"
+    return label if is_name else label[0].lower() + label[1:]

@@ -1,0 +1,66 @@
+"""The upper levels of a map: the author's sections, or the topics found in their place."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from gistmap.core.document import Heading
+from gistmap.engines.sections import Section, sections_of
+from gistmap.engines.study.analysis import Analysis
+from gistmap.engines.study.topics import topic_starts
+
+FEWEST_BRANCHES, MOST_BRANCHES = 3, 8
+SHORTEST_TOPIC = 3  # In sentences, on average.
+LONGEST_TOPIC = 90
+_NO_SUBJECT = re.compile(
+    r"[\d. ]*(?:acknowledge?ments?\b.*|licen[cs]e(?: CC.*)?|licencia|copyright|funding|contributor list|contributors|"
+    r"competing interests|conflicts? of interests?|authors?['’]? contributions|about the authors?|autores\b.*|"
+    r"additional files?|supplementary material|thank you\W*|thanks\W*)",
+    re.I,
+)
+
+
+@dataclass(eq=False)
+class Part:
+    """A run of sentences. With no heading it is a topic, whose best term or sentence heads it."""
+
+    heading: Heading | None
+    start: int
+    end: int
+    children: list["Part"] = field(default_factory=list)
+    left_out: bool = False
+
+    def walk(self, parent: "Part | None" = None) -> Iterator[tuple["Part", "Part | None"]]:
+        yield self, parent
+        for child in self.children:
+            yield from child.walk(self)
+
+
+def skeleton(analysis: Analysis) -> Part:
+    parts: dict[Section, Part] = {}
+    for section in sections_of(analysis.document):
+        start = analysis.index(section.heading.start) if section.heading else 0
+        part = parts[section] = Part(section.heading, start, analysis.index(section.end))
+        if section.parent and section.heading:
+            parts[section.parent].children.append(part)
+            part.left_out = parts[section.parent].left_out or bool(_NO_SUBJECT.fullmatch(section.heading.text))
+    whole = next(iter(parts.values()))
+    while len(shown := [part for part in whole.children if not part.left_out]) == 1 and shown[0].children:
+        whole.children = [*(part for part in whole.children if part.left_out), *shown[0].children]
+    _add_topics(analysis, whole, max(0, FEWEST_BRANCHES - len(shown)), MOST_BRANCHES - len(shown))
+    for part in list(parts.values())[1:]:
+        _add_topics(analysis, part, 0, MOST_BRANCHES - 1 - len(part.children))
+    return whole
+
+
+def _add_topics(analysis: Analysis, part: Part, fewest: int, most: int) -> None:
+    """To the text that comes before its first subsection, if it needs branches or is long."""
+    end = min((child.start for child in part.children), default=part.end)
+    size = end - part.start
+    if size > LONGEST_TOPIC:
+        fewest = max(2, fewest)
+    most = min(most, size // SHORTEST_TOPIC)
+    if fewest and most > 1 and not part.left_out:
+        starts = topic_starts(analysis, part.start, end, min(fewest, most), most)
+        part.children[:0] = [Part(None, a, b) for a, b in pairwise([*starts, end])]
