@@ -17,7 +17,7 @@ class Rankers:
     def __init__(self, folder: Path, task: str, device: Device) -> None:
         card, files = read_model(folder, task)
         self.settings = card.settings
-        self.cues = files.pop("cues.txt").decode().split("\n")
+        self.cues = files.pop("cues.txt", b"").decode().split("\n")
         self._sessions = {Path(name).stem: open_session(graph, device) for name, graph in files.items()}
 
     def __call__(self, name: str, features: Features) -> list[np.ndarray]:

@@ -46,6 +46,7 @@ def spans(tokens: Sequence[str], letters: str) -> Iterator[tuple[int, int]]:
             is_word = (
                 end > start + 1 or len(tokens[start]) > 2 or (len(tokens[start]) == 2 and tokens[start][1].isupper())
             )
+            is_word &= not (len(tokens[end - 1]) == 1 and tokens[end - 1].islower())  # "rate constant k"
             if is_word and _is_phrase(letters[start:end]) and not _POSSESSIVE.search(tokens[end - 1]):
                 yield start, end
 

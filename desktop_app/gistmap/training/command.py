@@ -41,7 +41,7 @@ def add_models(parser: argparse.ArgumentParser) -> None:
         help="key terms, key sentences and topic breaks",
         formatter_class=argparse.ArgumentDefaultsHelpFormatter,
     )
-    _add_common(ranker, "book, body, key_terms, definitions, marked_terms and summary", epochs=8, batch=4, rate=0.004)
+    _add_common(ranker, "book, body, key_terms, definitions, marked_terms and summary", epochs=6, batch=4, rate=0.004)
     ranker.add_argument("--width", type=positive, default=96, help="hidden units")
     ranker.add_argument("--dropout", type=_fraction, default=0.25, help="on hidden units and cue words")
     ranker.add_argument("--hold-out", default="Chemistry 2e", metavar="BOOK", help="the book that is only scored")
@@ -49,10 +49,8 @@ def add_models(parser: argparse.ArgumentParser) -> None:
     story = models.add_parser(
         "story", help="the links of news maps", formatter_class=argparse.ArgumentDefaultsHelpFormatter
     )
-    _add_common(story, "paragraphs and map", epochs=30, batch=4, rate=0.01)
-    story.add_argument("--width", type=positive, default=24, help="hidden units")
-    story.add_argument("--dropout", type=_fraction, default=0.3, help="on hidden units and cue words")
-    story.add_argument("--sparsity", type=_fraction, default=0.001, help="the cost of using each feature")
+    _add_files(story, "paragraphs and map")
+    story.add_argument("--freedom", type=_fraction, default=0.002, help="the inverse of the L2 penalty")
     story.add_argument("--mrd", choices=("with", "without"), default="with", help="without turns MRD off in study")
 
 
@@ -88,9 +86,13 @@ def _fraction(text: str) -> float:
     return float(text)
 
 
-def _add_common(parser: argparse.ArgumentParser, record: str, *, epochs: int, batch: int, rate: float) -> None:
+def _add_files(parser: argparse.ArgumentParser, record: str) -> None:
     parser.add_argument("data", type=Path, metavar="DATA", help=f"JSON Lines (or .xz) with {record}")
     parser.add_argument("-o", "--out", type=Path, required=True, default=argparse.SUPPRESS, help="the model's folder")
+
+
+def _add_common(parser: argparse.ArgumentParser, record: str, *, epochs: int, batch: int, rate: float) -> None:
+    _add_files(parser, record)
     parser.add_argument("--epochs", type=positive, default=epochs, help="passes over the data")
     parser.add_argument("--batch", type=positive, default=batch, help="examples a step")
     parser.add_argument("--rate", type=_fraction, default=rate, help="learning rate at the start")

@@ -69,7 +69,8 @@ def train(data: Path, out: Path, settings: Settings, command: str) -> Card:
     def learn(name: str, kind: type[RowNetwork | TermNetwork], examples: list[Example], loss: Any, score: Any) -> Any:
         training = [example for example in examples if not example.held_out]
         torch.manual_seed(settings.seed)
-        network = kind([example.features for example in training], len(cues), settings.width, settings.dropout)
+        dropout = settings.dropout * (2 if name == "breaks" else 1)  # It has the fewest examples to learn from.
+        network = kind([example.features for example in training], len(cues), settings.width, dropout)
 
         def batch_loss(batch: Sequence[Example], chance: random.Random) -> Tensor:
             return torch.stack([loss(network(*tensors(example.features)), example) for example in batch]).mean()
@@ -86,13 +87,14 @@ def train(data: Path, out: Path, settings: Settings, command: str) -> Card:
         _term_example(r, p, term_features(p, cues, tags.rarity), h) for (r, p), h in zip(sections, held, strict=True)
     ]
     network = learn("terms", TermNetwork, [e for e in terms if e.wanted.max() == 1], _term_loss, _term_score)
-    sentences = [
-        _sentence_example(record, passage, cues, network, example)
-        for (record, passage), example in zip(sections, terms, strict=True)
-        if record["summary"]
-    ]
+    sentences, breaks = [], []
+    for (record, passage), example in zip(sections, terms, strict=True):
+        found = _terms_found(network, passage, example)
+        if record["summary"]:
+            wanted = _summary_overlap(record, passage)
+            sentences.append(Example(sentence_features(passage, cues, *found), wanted, example.held_out))
+        breaks.append(_break_example(passage, break_features(passage, cues, *found), example.held_out))
     learn("sentences", RowNetwork, sentences, _sentence_loss, _sentence_score)
-    breaks = [_break_example(passage, cues, h) for (_, passage), h in zip(sections, held, strict=True)]
     learn("breaks", RowNetwork, [e for e in breaks if e.wanted.sum()], _break_loss, _break_score)
     card = Card(
         name="ranker",
@@ -169,20 +171,24 @@ def _term_score(output: tuple[Tensor, Tensor], example: Example) -> float:
 
 
 @torch.no_grad()
-def _sentence_example(record: Record, passage: Passage, cues: list[str], network: nn.Module, terms: Example) -> Example:
+def _terms_found(network: nn.Module, passage: Passage, example: Example) -> tuple[np.ndarray, np.ndarray]:
+    """Each term's chance, and the sentence that defines it."""
+    scores, definitions = network(*tensors(example.features))
+    turns = definitions.argmax(1).tolist()
+    return scores.sigmoid().numpy(), np.array(
+        [m[i].sentence for m, i in zip(passage.mentions.values(), turns, strict=True)]
+    )
+
+
+def _summary_overlap(record: Record, passage: Passage) -> Tensor:
     """A sentence is wanted as far as the summary repeats its pairs of words, and its words."""
-    scores, definitions = network(*tensors(terms.features))
-    homes = [
-        m[turn].sentence for m, turn in zip(passage.mentions.values(), definitions.argmax(1).tolist(), strict=True)
-    ]
     summary = key_of(" ".join(record["summary"])).split()
     words, pairs = set(summary), set(pairwise(summary))
     wanted = []
     for text in passage.texts:
         own = key_of(text).split()
         wanted.append((2 * len(pairs.intersection(pairwise(own))) + len(words.intersection(own))) / (3 * len(own) + 12))
-    features = sentence_features(passage, cues, scores.sigmoid().numpy(), np.array(homes))
-    return Example(features, torch.tensor(wanted), terms.held_out)
+    return torch.tensor(wanted)
 
 
 def _sentence_loss(scores: Tensor, example: Example) -> Tensor:
@@ -195,13 +201,13 @@ def _sentence_score(scores: Tensor, example: Example) -> float:
     return float(example.wanted[scores.argsort(descending=True)[:10]].sum() / (best + 1e-9))
 
 
-def _break_example(passage: Passage, cues: list[str], held_out: bool) -> Example:
+def _break_example(passage: Passage, features: Features, held_out: bool) -> Example:
     """A paragraph that the author put under a new heading starts a topic, and less surely so under a subheading."""
     wanted = [
         1 / p.heading.level if i and p.heading and not p.in_section else 0.0 for i, p in enumerate(passage.placed)
     ]
     counted = [i > 0 and placed.in_paragraph == 0 for i, placed in enumerate(passage.placed)]
-    return Example(break_features(passage, cues), torch.tensor(wanted), held_out, torch.tensor(counted))
+    return Example(features, torch.tensor(wanted), held_out, torch.tensor(counted))
 
 
 def _break_loss(scores: Tensor, example: Example) -> Tensor:

@@ -1,13 +1,13 @@
 """`gistmap train story`: which sentence of a news report hangs from which, from maps that people drew."""
 
-import random
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 import torch
-from torch import Tensor
+from sklearn.linear_model import LogisticRegression
+from torch import Tensor, nn
 from tqdm import tqdm
 
 from gistmap.core.errors import GistmapError
@@ -23,41 +23,51 @@ from gistmap.readers.assembly import assemble, tidy
 from gistmap.readers.passages import Extract, Passage
 from gistmap.training.corpus import read_records
 from gistmap.training.exporting import write_model
-from gistmap.training.fitting import Schedule, fit
-from gistmap.training.ranker_networks import RowNetwork, export, tensors
+from gistmap.training.ranker_networks import Standardise, export, tensors
 
 SAME_SENTENCE = 0.5  # People shorten a sentence when they put it in a map.
 
-Example = tuple[Features, Tensor]
+Example = tuple[Features, list[bool]]
 
 
 @dataclass(frozen=True)
-class Settings(Schedule):
-    width: int
-    dropout: float
-    sparsity: float
+class Settings:
+    freedom: float
     mrd: str
 
 
+class Network(nn.Module):
+    """Logistic regression. With so few maps, hidden layers and boosted trees both did worse in cross-validation."""
+
+    def __init__(self, examples: Sequence[Features]) -> None:
+        super().__init__()
+        self.links, self.parents, self.own = (Standardise(examples, name) for name in examples[0])
+        self.score = nn.Linear(self.columns(*tensors(examples[0])).shape[1], 1)
+
+    def columns(self, links: Tensor, parents: Tensor, children: Tensor) -> Tensor:
+        """What suits a child of the lead differs from what suits any other. A wider column is held back less."""
+        link, child, from_lead = self.links(links), self.own(children), links[:, :1]
+        return torch.cat(
+            [3 * link, self.parents(parents), child, 3 * from_lead * link[:, 6:], 2 * from_lead * child], 1
+        )
+
+    def forward(self, links: Tensor, parents: Tensor, children: Tensor) -> Tensor:
+        return self.score(self.columns(links, parents, children))[:, 0]
+
+
+@torch.no_grad()
 def train(data: Path, out: Path, settings: Settings, command: str) -> Card:
-    records = read_records(data, ("paragraphs", "map"))
+    records = tqdm(read_records(data, ("paragraphs", "map")), "Reading", disable=None)
     models = Models(devices.choose("cpu"))
-    examples = [
-        example for record in tqdm(records, "Reading", disable=None) if (example := _example(record, models, settings))
-    ]
-    if not examples:
-        raise GistmapError(f"{data}: none of these texts reads as a news report. Check the data.")
-    torch.manual_seed(settings.seed)
-    network = RowNetwork(
-        [features for features, _ in examples], len(models.rankers.cues), settings.width, settings.dropout
+    examples = [example for record in records if (example := _example(record, models, settings))]
+    if not any(any(links) and not all(links) for _, links in examples):
+        raise GistmapError(f"{data}: none of these is a news report with a map of its sentences. Check the data.")
+    network = Network([features for features, _ in examples])
+    columns = torch.cat([network.columns(*tensors(features)) for features, _ in examples])
+    fitted = LogisticRegression(C=settings.freedom, max_iter=1000).fit(
+        columns, [x for _, links in examples for x in links]
     )
-
-    def loss(batch: Sequence[Example], chance: random.Random) -> Tensor:
-        scores = torch.cat([network(*tensors(features)) for features, _ in batch])
-        error = torch.nn.functional.binary_cross_entropy_with_logits(scores, torch.cat([links for _, links in batch]))
-        return error + settings.sparsity * network.hidden[0].weight.norm(dim=0).sum()
-
-    fit(network, examples, loss, settings)
+    network.score.load_state_dict({"weight": torch.tensor(fitted.coef_), "bias": torch.tensor(fitted.intercept_)})
     card = Card(
         name="story",
         task="linking",
@@ -66,10 +76,9 @@ def train(data: Path, out: Path, settings: Settings, command: str) -> Card:
         licence="MIT",
         command=command,
         settings=asdict(settings),
-        scores={},
+        scores={"links_trained_on": len(columns)},
     )
-    files = {"links.onnx": export(network, examples[0][0]), "cues.txt": "\n".join(models.rankers.cues).encode()}
-    return write_model(out, card, files)
+    return write_model(out, card, {"links.onnx": export(network, examples[0][0])})
 
 
 def _example(record: dict[str, Any], models: Models, settings: Settings) -> Example | None:
@@ -87,4 +96,4 @@ def _example(record: dict[str, Any], models: Models, settings: Settings) -> Exam
         (found[node["parent"]], child) for node, child in zip(nodes, found, strict=True) if node["parent"] is not None
     }
     above, below, features = link_features(analysis, models.mrd if settings.mrd == "with" else None)
-    return features, torch.tensor([float(pair in links) for pair in zip(above.tolist(), below.tolist(), strict=True)])
+    return features, [pair in links for pair in zip(above.tolist(), below.tolist(), strict=True)]

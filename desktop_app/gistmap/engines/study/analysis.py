@@ -18,10 +18,10 @@ from gistmap.engines.study.glossary import Glossary
 from gistmap.engines.study.models import Models
 from gistmap.engines.study.passage import Placed, passages_of
 from gistmap.engines.study.sentence_features import REPORTING
-from gistmap.inference.rankers import Features
 from gistmap.language.tfidf import tfidf
+from gistmap.language.wordpieces import DATELINE
 
-# A report quotes people or has very short paragraphs. Set on the news stories and textbooks that the models train on.
+# A report quotes people or names many in short paragraphs. Set on the news stories and textbooks that the models train on.
 REPORTED_SHARE, SENTENCES_A_PARAGRAPH, LONGEST_REPORT = 0.08, 2.2, 200
 LEANING = 0.7  # What a sentence loses if it makes no sense alone, in standard deviations of salience.
 _LEANS = re.compile(
@@ -30,6 +30,7 @@ _LEANS = re.compile(
     r"Consequently|Nevertheless|Additionally|For (?:example|instance)|In (?:addition|contrast|other words|this|fact)|"
     r"As a result|On the other hand|The (?:latter|former|same|following|other))\b"
 )
+_NAME = re.compile(r" [A-Z][a-z]{2}")
 _ASIDE = re.compile(
     r"[\d. ]*(?:exercises?|exercices?|ejercicios|problems|(?:review )?questions|(?:learning )?objectives|solution|"
     r"extra exercises?)",
@@ -47,7 +48,7 @@ class Analysis:
     standing: np.ndarray  # Whether it is a whole sentence, and no repeat.
     vectors: sparse.csr_array  # TF-IDF.
     glossary: Glossary
-    features: Features | None  # Kept for a report only.
+    features: np.ndarray | None  # A row for each sentence, kept for a report only.
 
     @property
     def sentences(self) -> tuple[Sentence, ...]:
@@ -123,4 +124,6 @@ def is_report(placed: list[Placed]) -> bool:
         return False
     reported = sum(bool(REPORTING.search(p.sentence.text)) for p in placed) / len(placed)
     is_terse = len(placed) <= SENTENCES_A_PARAGRAPH * sum(p.in_paragraph == 0 for p in placed)
-    return not any(p.heading for p in placed) and (reported >= REPORTED_SHARE or is_terse)
+    is_terse &= sum(len(_NAME.findall(p.sentence.text)) for p in placed) >= 0.7 * len(placed)
+    is_dated = any(DATELINE.match(p.sentence.text) for p in placed[:3])
+    return not any(p.heading for p in placed) and (reported >= REPORTED_SHARE or is_terse or is_dated)

@@ -15,6 +15,7 @@ from gistmap.language.words import phrase_key, words
 
 MARKED = 2.5  # What the author's bold or italics add to a term's log odds.
 LISTED = -1.5  # The score of a short item of a list, which is a label in its author's eyes.
+WEAK = -2.0
 FRAGMENT = 1.5  # What a phrase loses if it is only ever part of a longer one.
 _ARTICLE = re.compile(r"^(?:the|an?) ", re.I)
 _ABBREVIATED = re.compile(r" \(([A-Z][A-Za-z-]{0,6}[A-Z])s?\)")
@@ -100,7 +101,7 @@ class Glossary:
             inside, everywhere = counts[term], len(set(term.uses))
             apart = inside / everywhere - (end - start) / total
             whole = min(1, term.alone / everywhere)
-            return log(inside) + 2 * apart + 0.25 * term.score + 0.5 * (" " in term.key) + whole + 2 * term.is_noun
+            return log(inside) + 2 * apart + 0.4 * term.score + 0.5 * (" " in term.key) + whole + 2 * term.is_noun
 
         return next((t for t in sorted(counts, key=fit, reverse=True) if labels is None or labels.is_free(t)), None)
 
@@ -137,4 +138,5 @@ def _name_the_same(one: Term, other: Term) -> bool:
         return one.uses == other.uses and not (one.alone and other.alone)
     is_surname = long.key.endswith(short.key) and long.label.istitle() and short.label.istitle()
     is_one_off = len(long.uses) == 1 and long.homes == short.homes and long.score < short.score - 1
-    return is_surname or is_one_off or len(set(short.uses) - set(long.uses)) < 0.3 * len(set(short.uses))
+    is_its_head = long.key.endswith(short.key) and short.score < min(WEAK, long.score)  # "marrow" after "bone marrow"
+    return is_surname or is_one_off or is_its_head or len(set(short.uses) - set(long.uses)) < 0.3 * len(set(short.uses))

@@ -1,5 +1,7 @@
 """A passage's terms, sentences and topic breaks as the trained rankers score them."""
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,8 +9,11 @@ import numpy as np
 from gistmap.engines.study.passage import Mention, Passage, tag
 from gistmap.engines.study.sentence_features import break_features, sentence_features
 from gistmap.engines.study.term_features import is_complete, term_features
-from gistmap.inference.rankers import Features, Rankers
+from gistmap.inference.rankers import Rankers
 from gistmap.inference.tagging import Tagger
+
+UNSURE = -1.0  # In log odds.
+EVERYDAY = 7.8  # The rarity of about the 2,500th commonest word.
 
 
 @dataclass(eq=False)
@@ -27,7 +32,7 @@ class Scores:
     terms: list[Term]
     salience: np.ndarray
     breaks: np.ndarray
-    features: Features | None = None  # Of each sentence, which the story model reads too.
+    features: np.ndarray | None = None  # Of each sentence, which the story model reads too.
 
 
 def scores_of(passage: Passage, tagger: Tagger, rankers: Rankers) -> Scores:
@@ -36,20 +41,37 @@ def scores_of(passage: Passage, tagger: Tagger, rankers: Rankers) -> Scores:
     if passage.mentions:
         logits, definitions = rankers("terms", term_features(passage, rankers.cues, tagger.rarity))
         turns = np.argsort(-definitions, kind="stable").tolist()
-        terms = [_term(passage, *row) for row in zip(passage.mentions, logits.tolist(), turns, strict=True)]
+        terms = [
+            _term(passage, tagger.rarity, *row) for row in zip(passage.mentions, logits.tolist(), turns, strict=True)
+        ]
         chances, homes = 0.5 + 0.5 * np.tanh(logits / 2), np.array([term.homes[0] for term in terms])
     features = sentence_features(passage, rankers.cues, chances, homes)
-    (salience,), (breaks,) = rankers("sentences", features), rankers("breaks", break_features(passage, rankers.cues))
-    return Scores(terms, salience, breaks, features)
+    (salience,), (breaks,) = (
+        rankers("sentences", features),
+        rankers("breaks", break_features(passage, rankers.cues, chances, homes)),
+    )
+    return Scores(terms, salience, breaks, features["values"])
 
 
-def _term(passage: Passage, key: str, score: float, turns: list[int]) -> Term:
+def _term(passage: Passage, rarity: Callable[[str], float], key: str, score: float, turns: list[int]) -> Term:
     mentions = passage.mentions[key]
     best = [mentions[turn] for turn in turns if turn < len(mentions)]
     alone = sum(all(is_complete(passage, mention)) for mention in mentions)
     is_noun = any(passage.letters[s][end - 1] in "NP" for s, _, end in best)
     homes, uses = [m.sentence for m in best], [m.sentence for m in mentions]
+    if score < UNSURE:
+        score += min(1, (UNSURE - score) / 2) * _worth(passage, mentions, alone, rarity)
     return Term(key, _label(passage, best[0], mentions), score, homes, uses, alone, is_noun)
+
+
+def _worth(passage: Passage, mentions: list[Mention], alone: int, rarity: Callable[[str], float]) -> float:
+    """Below the glossary's terms, a student wants what the text comes back to, and no everyday word or passing phrase."""
+    index, start, end = mentions[0]
+    tokens, letters = passage.tokens[index][start:end], passage.letters[index][start:end]
+    is_plain = [rarity(token) < EVERYDAY and letter != "P" for token, letter in zip(tokens, letters, strict=True)]
+    is_passing = len(mentions) == 1 and (letters[0] in "AVGC" and is_plain[0] or all(is_plain) or "&" in letters)
+    is_vague = len(tokens) == 1 and (is_plain[0] or letters == "A" or "-" in tokens[0] and alone < len(mentions))
+    return 0.6 * math.log(min(6, max(1, alone))) - 1.5 * is_passing - 1.5 * is_vague
 
 
 def _label(passage: Passage, defined: Mention, mentions: list[Mention]) -> str:

@@ -1,6 +1,7 @@
 """What the networks see of a sentence: how much it matters, and whether a topic starts with it."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
@@ -71,7 +72,7 @@ def sentence_features(passage: Passage, cues: Sequence[str], terms: np.ndarray, 
     return _rows(passage, cues, columns)
 
 
-def break_features(passage: Passage, cues: Sequence[str]) -> Features:
+def break_features(passage: Passage, cues: Sequence[str], terms: np.ndarray, homes: np.ndarray) -> Features:
     """These know nothing of headings, which they stand in for."""
     size = len(passage.placed)
     columns = [np.log1p(np.arange(size)), np.log1p(np.arange(size))[::-1], np.full(size, np.log(size))]
@@ -89,7 +90,28 @@ def break_features(passage: Passage, cues: Sequence[str]) -> Features:
     lengths = np.log([[len(p.paragraph.sentences), len(p.sentence.text)] for p in passage.placed])
     novelty = _recurrence(passage)
     columns += [*wording.T, *lengths.T, *np.roll(lengths, 1, 0).T, *novelty, *np.roll(novelty, -1, 1)]
+    columns += _turnover(passage, terms, homes)
     return _rows(passage, cues, columns)
+
+
+def _turnover(passage: Passage, terms: np.ndarray, homes: np.ndarray) -> list[np.ndarray]:
+    """Around each sentence: the terms that come, go or start a burst of use, and those that run on across it."""
+    size = len(passage.placed)
+    first, last, bursts, bridges = np.zeros((4, size))
+    for chance, mentions in zip(terms.tolist(), passage.mentions.values(), strict=True):
+        uses = sorted({mention.sentence for mention in mentions})
+        first[uses[0]] += chance
+        last[uses[-1]] += chance
+        for turn, (before, use) in enumerate(pairwise([-99, *uses]) if len(uses) > 1 else ()):
+            if use - before <= 6:
+                bridges[before + 1 : use + 1] += len(uses) ** -0.5
+            elif use - before > 8:
+                bursts[use] += np.log(bisect_right(uses, use + 15) - turn) * chance**0.25
+    nearby = np.convolve(np.pad(bridges, 4, "edge"), np.full(9, 1 / 9), "valid")
+    events = [
+        np.roll(row, shift) for row in (first, last, bursts, np.bincount(homes, terms, size)) for shift in range(-2, 3)
+    ]
+    return [*events, bridges, bridges - bridges.mean(), bridges / (nearby + 0.1)]
 
 
 def _rows(passage: Passage, cues: Sequence[str], columns: Sequence[np.ndarray]) -> Features:

@@ -48,7 +48,10 @@ def skeleton(analysis: Analysis) -> Part:
     whole = next(iter(parts.values()))
     while len(shown := [part for part in whole.children if not part.left_out]) == 1 and shown[0].children:
         whole.children = [*(part for part in whole.children if part.left_out), *shown[0].children]
-    _add_topics(analysis, whole, max(0, FEWEST_BRANCHES - len(shown)), MOST_BRANCHES - len(shown))
+    is_mostly_headed = 2 * sum(part.end - part.start for part in shown) > whole.end
+    _add_topics(
+        analysis, whole, 0 if is_mostly_headed else max(2, FEWEST_BRANCHES - len(shown)), MOST_BRANCHES - len(shown)
+    )
     for part in list(parts.values())[1:]:
         _add_topics(analysis, part, 0, MOST_BRANCHES - 1 - len(part.children))
     return whole

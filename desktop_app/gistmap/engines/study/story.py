@@ -10,8 +10,7 @@ from gistmap.inference.governing import GoverningModel
 from gistmap.inference.rankers import Features
 
 LOOK_BACK, LEAD = 8, 3  # A sentence may hang from one of so many before it, or from the opening ones.
-BELONGING = 1.0  # The weight of a sentence's chance to be in the map at all, beside that of the one link.
-CROWDING = 0.03  # What a parent loses for each child that it has.
+LATENESS = 0.005  # What a link loses for each sentence before its child. Chosen by cross-validation on the news maps.
 
 
 def link_features(analysis: Analysis, mrd: GoverningModel | None) -> tuple[np.ndarray, np.ndarray, Features]:
@@ -38,10 +37,9 @@ def link_features(analysis: Analysis, mrd: GoverningModel | None) -> tuple[np.nd
         np.maximum.at(most, below, values)
         given = np.bincount(above, values, len(cosines)) / np.maximum(1, np.bincount(above, minlength=len(cosines)))
         columns += [values, values - most[below], given[above], given[below]]
-    own = np.column_stack([analysis.features["values"], analysis.salience, analysis.breaks, cosines[order[0]]])
-    values = np.hstack([np.array(columns).T, own[above], own[below]]).astype(np.float32)
-    openings = analysis.features["contexts"][:, :2]
-    return above, below, {"contexts": np.hstack([openings[above], openings[below]]), "values": values}
+    own = np.column_stack([analysis.features, analysis.salience, analysis.breaks, cosines[order[0]]])
+    features = {"links": np.array(columns).T, "parents": own[above], "children": own[below]}
+    return above, below, {name: values.astype(np.float32) for name, values in features.items()}
 
 
 def story_links(analysis: Analysis, refused: Collection[int] = ()) -> Iterator[tuple[int, int | None]]:
@@ -53,10 +51,10 @@ def story_links(analysis: Analysis, refused: Collection[int] = ()) -> Iterator[t
     above, below, features = link_features(analysis, analysis.models.mrd)
     (logits,) = analysis.models.story("links", features)
     chances = 0.5 + 0.5 * np.tanh(logits / 2)
-    gains = chances + BELONGING * np.bincount(below, chances)[below] - 9 * np.isin(below, list(refused))
+    gains = chances - LATENESS * below - 9 * np.isin(below, list(refused))
     shown, children = np.arange(len(analysis.sentences)) == lead, np.zeros(len(analysis.sentences))
-    while (open_links := shown[above] & ~shown[below] & (gains > -1)).any():
-        crowding = CROWDING * children[above] + (children[above] >= MOST_CHILDREN + (above == lead))
+    while (open_links := shown[above] & ~shown[below] & (gains > -5)).any():
+        crowding = 2 * (children[above] >= MOST_CHILDREN + (above == lead))
         best = np.where(open_links, gains - crowding, -np.inf).round(4).argmax()
         shown[below[best]] = True
         children[above[best]] += 1

@@ -9,8 +9,8 @@ from gistmap.engines.study.analysis import Analysis
 
 MOST_CUTS = 300  # Only so many places are tried, the likeliest, so that a book takes no longer than a chapter.
 # Tuned on the training textbooks with their headings removed.
-BREAK_WEIGHT = 0.25
-TOPIC_COST = 0.2
+BREAK_WEIGHT = 0.5
+TOPIC_COST = 0.3
 
 
 def topic_starts(analysis: Analysis, start: int, end: int, fewest: int, most: int) -> list[int]:
@@ -32,10 +32,10 @@ def best_split(analysis: Analysis, edges: Sequence[int], fewest: int, most: int)
     sums = np.pad((units @ units.T).toarray().cumsum(0).cumsum(1), (1, 0))
     squares = sums.diagonal()[:, None] + sums.diagonal() - 2 * sums
     lengths = places - places[:, None]
-    # Less what unrelated sentences would give, or a split would pay for itself wherever it fell.
-    cohesion = (squares - lengths) / np.maximum(1, lengths) / max(1, size / 100)
+    # The length of a run's summed vectors, less more for each topic the smaller its share of the text.
+    cohesion = np.sqrt(squares.clip(0)) + np.log(np.maximum(1, lengths) / size)
     opening = np.r_[0, BREAK_WEIGHT * analysis.breaks[places[1:-1]] - TOPIC_COST, 0]
-    gains = np.where(lengths > 0, cohesion + opening[:, None] - 3 * (lengths < min(3, size / most)), -np.inf).round(5)
+    gains = np.where(lengths > 0, cohesion + opening[:, None], -np.inf).round(5)
     best, choices, totals = np.r_[0, np.full(count, -np.inf)], [], []
     for _ in range(min(most, count)):
         choices.append((best[:, None] + gains).argmax(0))
