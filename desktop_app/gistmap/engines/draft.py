@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gistmap.core.document import Heading, Sentence
 from gistmap.core.mindmap import MindMap, Node, Source, settled, worded
@@ -36,3 +36,17 @@ def to_map(entries: Sequence[Entry], kind: str) -> MindMap:
         children[entry.parent].append(entry.id)
     nodes = {e.id: worded(Node(e.id, "", children=tuple(children[e.id]), source=e.source), kind) for e in entries}
     return settled(MindMap(nodes, ROOT, kind))
+
+
+def grafted(mindmap: MindMap, entries: Sequence[Entry]) -> MindMap:
+    """With these under their parents, each among its siblings by its place in the document."""
+    nodes = dict(mindmap.nodes)
+    for entry in entries:
+        assert entry.parent is not None
+        parent = nodes[entry.parent]
+        starts = [(source.start if (source := nodes[key].source) else -1) for key in parent.children]
+        place = next((i for i, start in enumerate(starts) if start > entry.source.start), len(starts))
+        nodes[entry.id] = worded(Node(entry.id, "", source=entry.source), mindmap.kind)
+        children = (*parent.children[:place], entry.id, *parent.children[place:])
+        nodes[parent.id] = replace(parent, children=children, folded=False)
+    return settled(replace(mindmap, nodes=nodes))

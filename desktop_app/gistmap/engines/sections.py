@@ -1,6 +1,7 @@
 """A document's headings as a tree, cut down to what a map has room for."""
 
 import heapq
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,6 +9,11 @@ from itertools import groupby
 
 from gistmap.core.document import Document, Heading, Paragraph
 from gistmap.engines.draft import ROOT, node_id
+
+NUMBERING = re.compile(
+    r"^(?:(?i:chapter|section|part|unit|lesson|definition) [\w.]{1,5}[.:]|(?i:chapter) \d+"
+    r"|(?:[A-Z]\.)?\d{1,2}(?:\.\d+)*[.:]?) "
+)
 
 
 @dataclass(eq=False)
@@ -27,7 +33,6 @@ class Section:
 def sections_of(document: Document) -> list[Section]:
     """In reading order, the whole document first."""
     sections = [Section(None, None)]
-    siblings: set[tuple[Section, str]] = set()
     current = sections[0]
     repeated = _labels(document)
     for block in document.blocks:
@@ -39,12 +44,11 @@ def sections_of(document: Document) -> list[Section]:
         parent = sections[-1]
         while parent.parent and parent.heading and parent.heading.level >= block.level:
             parent = parent.parent
-        if block.text in repeated:
+        if block.level >= repeated.get(NUMBERING.sub("", block.text), block.level + 1):
             current = parent if parent.parent else sections[-1]
-        elif (parent, block.text) in siblings:
-            current = sections[-1]
+        elif (last := sections[-1]).parent is parent and last.heading and last.heading.text == block.text:
+            current = last
         else:
-            siblings.add((parent, block.text))
             current = Section(block, parent, parent.depth + 1, end=block.end)
             sections.append(current)
     for section in reversed(sections):
@@ -54,10 +58,11 @@ def sections_of(document: Document) -> list[Section]:
     return sections
 
 
-def _labels(document: Document) -> set[str]:
-    """Headings such as "Solution" that come back between others. They label a passage but name no topic."""
-    turns = Counter(text for text, _ in groupby(b.text for b in document.blocks if isinstance(b, Heading)))
-    return {text for text, count in turns.items() if count >= 3}
+def _labels(document: Document) -> dict[str, int]:
+    """Headings such as "Solution" that come back between others, with their level. They name no topic."""
+    headings = ((NUMBERING.sub("", b.text), b.level) for b in document.blocks if isinstance(b, Heading))
+    turns = Counter(heading for heading, _ in groupby(headings))
+    return {text: level for (text, level), count in sorted(turns.items(), reverse=True) if count >= 3}
 
 
 def upper_sections(sections: Sequence[Section], room: int) -> list[Section]:

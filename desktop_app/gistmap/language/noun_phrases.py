@@ -17,7 +17,7 @@ _VAGUE = frozenset(
     "other such many several various same own certain few more most less much numerous particular additional another "
     "following previous next above latter former whole entire only very different important called known termed "
     "using including being having given e.g i.e etc figure fig example examples something anything everything nothing "
-    "someone anyone everyone others ones thing things lot lots".split()
+    "someone anyone everyone others hint bonus instance ones thing things lot lots".split()
 )
 _LATIN = re.compile(r"(?<=\w{4})(?:um|on|us|is|ae|[aie])$")
 _POSSESSIVE = re.compile(r"['’]s?$")
@@ -30,7 +30,8 @@ def letters_of(tokens: Sequence[str], tags: Sequence[str]) -> str:
 @lru_cache(maxsize=200_000)
 def _letter(token: str, tag: str) -> str:
     lower = token.lower()
-    if lower in _VAGUE or not token[-1].isalnum() or "/" in token or len(token) > 40:
+    is_symbol = len(token) == 1 and token.islower()  # As in "rate constant k".
+    if lower in _VAGUE or is_symbol or not token[-1].isalnum() or "/" in token or len(token) > 40:
         return "P" if token[0].isalpha() and token.endswith("+") else " "
     return _JOINERS.get(lower) or _LETTERS.get(tag, " ")
 
@@ -46,7 +47,6 @@ def spans(tokens: Sequence[str], letters: str) -> Iterator[tuple[int, int]]:
             is_word = (
                 end > start + 1 or len(tokens[start]) > 2 or (len(tokens[start]) == 2 and tokens[start][1].isupper())
             )
-            is_word &= not (len(tokens[end - 1]) == 1 and tokens[end - 1].islower())  # "rate constant k"
             if is_word and _is_phrase(letters[start:end]) and not _POSSESSIVE.search(tokens[end - 1]):
                 yield start, end
 

@@ -43,6 +43,8 @@ def titled(extract: Extract) -> Extract:
         heading = passages[first]
         alone = all(p.level > heading.level for p in passages[first + 1 :] if p.level)
         alone |= heading.size > max((p.size for p in passages[first + 1 :] if p.level), default=0) > 0
+        peers = sum(0 < p.level <= heading.level for p in passages)
+        alone |= peers <= 3 and len(heading.text.split()) >= 7  # Too long for one of a few sections.
         if heading.text.casefold() == title.casefold() or (alone and not title and first == 0):
             title = title or heading.text
             del passages[first]

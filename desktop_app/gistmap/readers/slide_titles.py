@@ -16,7 +16,7 @@ def merged(passages: list[Passage]) -> list[Passage]:
     shown: set[str] = set()
     for passage in passages:
         if passage.level:
-            passage.text = _SEQUEL.sub("", passage.text.strip()[:500]) or passage.text
+            passage.text = _SEQUEL.sub("", passage.text.strip()[:500]).rstrip(";,: ") or passage.text
             if passage.text.casefold() == title:
                 continue
             title, shown = passage.text.casefold(), set()

@@ -3,7 +3,7 @@
 import random
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import pairwise
 from pathlib import Path
@@ -96,11 +96,12 @@ def train(data: Path, out: Path, settings: Settings, command: str) -> Card:
         breaks.append(_break_example(passage, break_features(passage, cues, *found), example.held_out))
     learn("sentences", RowNetwork, sentences, _sentence_loss, _sentence_score)
     learn("breaks", RowNetwork, [e for e in breaks if e.wanted.sum()], _break_loss, _break_score)
+    books = ", ".join(sorted({record["book"] for record in records} - {settings.hold_out}))
     card = Card(
         name="ranker",
         task="ranking",
         description="Scores English terms, sentences and topic breaks for the study engine.",
-        data=f"{data.name}: {held.count(False)} sections of {', '.join(sorted({r['book'] for r in records} - {settings.hold_out}))}. "
+        data=f"{data.name}: {held.count(False)} sections of {books}. "
         "The glossaries, summaries and headings are those of the books' authors.",
         licence="MIT",
         command=command,

@@ -32,6 +32,7 @@ from gistmap.training.mrd_network import BiLSTM
 EMBEDDING = 96
 WIDTH = 128
 LONGEST = 60
+FRAGMENTS = 0.3
 _IGNORED = -100
 _MERGED = {"NNPS": "NNP", "JJS": "JJR", "VBP": "VB", "RBR": "RB", "RBS": "RB", "RP": "RB", "PDT": "DT", "EX": "PRP"}
 
@@ -83,7 +84,8 @@ def train(data: Path, out: Path, settings: Settings, command: str) -> Card:
         return logits[tags != _IGNORED], tags[tags != _IGNORED]
 
     def loss(batch: Sequence[Sample], chance: random.Random) -> Tensor:
-        return nn.functional.cross_entropy(*predict(batch))
+        varied = [_fragment(sample, chance) if chance.random() < FRAGMENTS else sample for sample in batch]
+        return nn.functional.cross_entropy(*predict(varied))
 
     @torch.no_grad()
     def evaluate() -> dict[str, float]:
@@ -124,6 +126,20 @@ def _labelled(records: Sequence[dict[str, Any]], teacher: str) -> Iterator[list[
                 tags = [_tag(parsed.char_span(a, b, alignment_mode="expand")) for a, b in spans]
                 samples.append(([text[a:b] for a, b in spans], tags))
         yield samples
+
+
+def _fragment(sample: Sample, chance: random.Random) -> Sample:
+    """A piece such as slides and notes have, and textbooks do not: "Check the backups", "Stored for years"."""
+    tokens, tags = sample
+    names = [TAGS[tag] for tag in tags]
+    opens = [("VB", "TO"), ("VB", "MD"), ("VBN", "VBZ"), ("JJ", "DT"), ("NN", "DT"), ("NNS", "IN"), ("JJ", "IN")]
+    starts = [i for i in range(1, len(names)) if (names[i], names[i - 1]) in opens]
+    verbs = [i for i in starts if names[i] == "VB"]
+    if not starts:
+        return sample
+    start = chance.choice(verbs if verbs and chance.random() < 0.7 else starts)
+    end = next((i for i in range(start, len(names)) if names[i] == "PUNCT"), len(names)) + (chance.random() < 0.3)
+    return [tokens[start][0].upper() + tokens[start][1:], *tokens[start + 1 : end]], tags[start:end]
 
 
 def _paragraphs(body: dict[str, Any]) -> Iterator[str]:

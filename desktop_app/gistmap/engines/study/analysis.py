@@ -21,7 +21,7 @@ from gistmap.engines.study.sentence_features import REPORTING
 from gistmap.language.tfidf import tfidf
 from gistmap.language.wordpieces import DATELINE
 
-# A report quotes people or names many in short paragraphs. Set on the news stories and textbooks that the models train on.
+# A report quotes people or names many in short paragraphs. Set on the training stories and textbooks.
 REPORTED_SHARE, SENTENCES_A_PARAGRAPH, LONGEST_REPORT = 0.08, 2.2, 200
 LEANING = 0.7  # What a sentence loses if it makes no sense alone, in standard deviations of salience.
 _LEANS = re.compile(
@@ -31,6 +31,7 @@ _LEANS = re.compile(
     r"As a result|On the other hand|The (?:latter|former|same|following|other))\b"
 )
 _NAME = re.compile(r" [A-Z][a-z]{2}")
+_RECAP = re.compile(r"[A-Z]?[\d. ]*(?:glossary|key (?:terms|points)|summary|abstract|contents|lesson topics)", re.I)
 _ASIDE = re.compile(
     r"[\d. ]*(?:exercises?|exercices?|ejercicios|problems|(?:review )?questions|(?:learning )?objectives|solution|"
     r"extra exercises?)",
@@ -98,8 +99,12 @@ def _analysed(document: Document, models: Models, progress: Progress) -> Analysi
             scores = scoring.scores_of(passage, models.tagger, models.rankers)
         else:
             scores = counting.scores_of(passage)
-        asides = np.array([bool(p.heading and _ASIDE.fullmatch(p.heading.text)) for p in passage.placed])
-        glossary.add(scores.terms, passage, len(placed), standing[len(placed) :][: len(asides)], asides)
+        asides, recaps = (
+            np.array([bool(p.heading and kind.fullmatch(p.heading.text)) for p in passage.placed])
+            for kind in (_ASIDE, _RECAP)
+        )
+        halves = ~standing[len(placed) : len(placed) + len(asides)]
+        glossary.add(scores.terms, passage, len(placed), 3 * asides + 0.5 * halves + 0.1 * recaps)
         salience.append(scores.salience - 2 * asides - np.fromiter(_faults(passage.texts), float))
         breaks.append(scores.breaks)
         features = None if placed else scores.features

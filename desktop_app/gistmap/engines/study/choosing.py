@@ -1,7 +1,8 @@
 """The order in which ideas join a map. It does not depend on the size asked for, so any map begins every larger one."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+import math
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from gistmap.engines.study.ideas import Idea
 from gistmap.engines.study.skeleton import Part
 
 WEAKEST_TERM = -7.0
+COMFORTABLE = 6  # Ideas directly in one part.
+SUBHEADING = -2.0  # The score of a section of ten sentences: after the sure terms, and before those that only fill.
 REPEAT = 0.75  # Sentences with this cosine say the same.
 
 
@@ -32,9 +35,10 @@ WEIGHTS = {"ksm": Weights(1.5, 0.3, 0.5, 0.0), "ssm": Weights(0.6, 0.3, 0.25, 1.
 class Wishes:
     """What the person has decided."""
 
-    refused: Collection[str] = ()  # Ids that are deleted, or shown elsewhere.
-    said: Collection[str] = ()  # Labels that are in use.
+    refused: Collection[str] = ()  # Ids that are not to be offered.
+    said: Sequence[str] = ()  # Labels that are in use, the centre's first.
     interest: np.ndarray | None = None  # Added to the ideas of each sentence, in standard deviations.
+    shown: Collection[str] = ()  # Those of the refused that are in the map, so that ideas may still hang from them.
 
 
 @dataclass(frozen=True)
@@ -56,7 +60,9 @@ class Chooser:
         self._parts = list(self._parents)
         self._labels = Labels(self.analysis.glossary, self.wishes.said)
         self._headings = {p: ideas.of_heading(self.analysis, p.heading) for p in self._parts[1:] if p.heading}
+        self._centre = next(map(self.analysis.glossary.key, self.wishes.said), None)
         self._shown = {self.top}
+        self._reserved: set[str] = set()
         self._used: set[str] = set(self.wishes.refused)
         self._owners = np.full(len(self.analysis.sentences), -1)
         self._hidden = np.zeros(len(self._parts))  # How many parts at or above each are still to be shown.
@@ -64,23 +70,26 @@ class Chooser:
         self._numbers = {part: number for number, part in enumerate(self._parts)}
         for number, part in enumerate(self._parts):
             above = self._numbers.get(self._parents[part] or part, 0)
-            is_out = part.left_out or (part in self._headings and self._headings[part].id in self._used)
+            key = self._headings[part].id if part in self._headings else None
+            is_out = part.left_out or (key in self._used and key not in self.wishes.shown)
             self._hidden[number] = np.inf if is_out else self._hidden[above] + (number > 0)
             self._branches[number] = self._branches[above] if above else number
             self._owners[part.start : part.end] = number
 
     def __iter__(self) -> Iterator[Choice]:
-        pool = self._pool()
+        pool = self._pool() + (self._subheadings() if self.wishes.interest is None else [])
         mains = [part for part in self.top.children if np.isfinite(self._hidden[self._numbers[part]])]
-        for part in mains if self.kind == "ksm" else ():  # So that no topic takes the name of a heading.
-            if part in self._headings:
-                self._labels.take(self.analysis.glossary.key(self._headings[part].source.phrase))
+        keys = (self.analysis.glossary.key(self._headings[part].source.phrase) for part in mains if part.heading)
+        self._reserved = {key for key in keys if not self._labels.has(key)}  # No term may take these names first.
+        for key in sorted(self._reserved):
+            self._labels.take(key)
         if self.wishes.interest is None:
             for part in sorted(mains, key=lambda part: part.start - part.end):
                 yield from self._show(part)
         yield from self._best_first(pool)
         for part in self._parts if self.wishes.interest is None else ():
-            yield from self._show(part) if np.isfinite(self._hidden[self._numbers[part]]) else ()
+            if np.isfinite(self._hidden[self._numbers[part]]):
+                yield from self._show(part)
 
     def _pool(self) -> list[Idea]:
         analysis, inside = self.analysis, self._owners >= 0
@@ -92,23 +101,33 @@ class Chooser:
             ideas.of_term(analysis, term) for term in terms if term.score >= floor and (term.is_noun or term.score > -2)
         ]
 
+    def _subheadings(self) -> list[Idea]:
+        sized = {part: idea for part, idea in self._headings.items() if self.kind == "ksm" and part.end > part.start}
+        return [
+            replace(i, score=SUBHEADING + 0.5 * math.log((p.end - p.start) / 10), term=None) for p, i in sized.items()
+        ]
+
     def _best_first(self, pool: list[Idea]) -> Iterator[Choice]:
         weights, places = WEIGHTS[self.kind], np.array([idea.sentence for idea in pool], int)
         scores = np.array([idea.score for idea in pool], float)
         scores += np.isin(places, list(self.analysis.holders.values())) * weights.bare_branch
         if self.wishes.interest is not None:
             scores += self.wishes.interest[places] * (3 if self.kind == "ksm" else 1)
-        owners = self._owners[places]
+            weights = replace(weights, bare_branch=0, crowding=0)
+        parts = {idea.id: self._numbers[part] for part, idea in self._headings.items()}
+        owners = np.array([parts.get(idea.id, self._owners[idea.sentence]) for idea in pool], int)
         branches = self._branches[owners]
         shares = np.bincount(self._branches[self._owners[self._owners >= 0]], minlength=len(self._parts))
         shares = shares / max(1, shares.sum())
         counts, closest = np.zeros(len(self._parts)), np.zeros(len(self.analysis.sentences))
+        held = np.zeros(len(self._parts))
         for _ in pool:
             fullness = np.log2((1 + counts) / (1 + shares * counts.sum()))
             wanted = weights.bare_branch * (counts == 0) * (np.arange(len(counts)) > 0) - weights.crowding * fullness
             gains = (
                 scores + wanted[branches] - weights.heading * self._hidden[owners] - weights.likeness * closest[places]
             )
+            gains -= weights.heading * np.log1p((held - COMFORTABLE).clip(0))[owners]
             best = int(gains.round(4).argmax())
             if gains[best] == -np.inf:
                 return
@@ -116,8 +135,11 @@ class Chooser:
             if not self._is_new(idea) or closest[idea.sentence] > REPEAT:
                 continue
             yield from self._show(part)
+            if idea.id.startswith("h"):
+                continue
             if self._is_new(idea):  # A heading above it may have said it just now.
                 yield Choice(self._take(idea), part)
+                held[owners[best]] += 1
             counts[branches[best]] += 1
             if self.kind == "ssm":
                 closest = np.maximum(closest, self.analysis.likeness(idea.sentence))
@@ -132,7 +154,7 @@ class Chooser:
         return idea
 
     def _show(self, part: Part) -> Iterator[Choice]:
-        """Its head, after those of the parts above it. If the map has said that already, it gets none."""
+        """Its head, after those of the parts above it. A heading that the map has said already is not said again."""
         parent = self._parents[part]
         if part in self._shown or parent is None:
             return
@@ -140,14 +162,23 @@ class Chooser:
         self._shown.add(part)
         number = self._numbers[part]
         self._hidden[number : number + sum(1 for _ in part.walk())] -= 1
-        head = self._headings.get(part) or self._topic_head(part)
-        is_repeat = head and self.kind == "ksm" and self._labels.has(self.analysis.glossary.key(head.source.phrase))
-        if head and not (is_repeat and (parent is not self.top or self._says_the_centre(head))):
+        head = self._headings.get(part)
+        if self.wishes.shown and (head is None or head.id in self.wishes.shown):  # The map has its upper levels.
+            return
+        if head is None or self._repeats(head, parent):
+            is_centre = head and self.analysis.glossary.key(head.source.phrase) == self._centre
+            head = self._topic_head(part) if head is None or (parent is self.top and not is_centre) else None
+        if head:
             yield Choice(self._take(head), parent, part)
 
-    def _says_the_centre(self, head: Idea) -> bool:
-        glossary = self.analysis.glossary
-        return glossary.key(head.source.phrase) in map(glossary.key, self.wishes.said)
+    def _repeats(self, heading: Idea, parent: Part) -> bool:
+        if self.kind == "ssm":
+            return False
+        key = self.analysis.glossary.key(heading.source.phrase)
+        if parent is self.top and key in self._reserved:
+            self._reserved.remove(key)
+            return False
+        return self._labels.has(key)
 
     def _topic_head(self, part: Part) -> Idea | None:
         analysis = self.analysis

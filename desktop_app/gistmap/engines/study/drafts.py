@@ -33,6 +33,7 @@ def _centre(analysis: Analysis) -> Entry:
     document, glossary, count = analysis.document, analysis.glossary, len(analysis.sentences)
     subject = None if document.title or is_notes(document) else glossary.subject(0, count, count)
     top = centre(document.title or (subject.label if subject else Path(document.name).stem))
+    top = replace(top, source=replace(top.source, phrase=ideas.shortened(top.source.phrase)))
     term = glossary.terms.get(glossary.key(top.source.phrase))
     return replace(top, source=replace(top.source, gloss=analysis.sentences[term.homes[0]].text)) if term else top
 

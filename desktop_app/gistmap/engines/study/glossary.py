@@ -11,12 +11,16 @@ import numpy as np
 from gistmap.engines.prose import is_label
 from gistmap.engines.study.passage import Passage, key_of
 from gistmap.engines.study.scoring import Term
+from gistmap.language.noun_phrases import LONGEST
 from gistmap.language.words import phrase_key, words
 
 MARKED = 2.5  # What the author's bold or italics add to a term's log odds.
-LISTED = -1.5  # The score of a short item of a list, which is a label in its author's eyes.
-WEAK = -2.0
+LISTED = -4.0  # The score of a short item of a list. It rises the more of the passage is lists, as on slides.
+RECURRING = 0.3  # What a term gains as other passages multiply its uses by e.
+STEM = 6
+WEAK = -2.2
 FRAGMENT = 1.5  # What a phrase loses if it is only ever part of a longer one.
+_PLAIN = re.compile(r"[\w ,:’'&/+.-]+")
 _ARTICLE = re.compile(r"^(?:the|an?) ", re.I)
 _ABBREVIATED = re.compile(r" \(([A-Z][A-Za-z-]{0,6}[A-Z])s?\)")
 
@@ -32,42 +36,43 @@ class Glossary:
         key = key_of(_ARTICLE.sub("", text)) if self._language == "en" else phrase_key(text, self._language)
         return self._long_forms.get(key, key)
 
-    def add(
-        self, terms: Sequence[Term], passage: Passage, offset: int, standing: np.ndarray, asides: np.ndarray
-    ) -> None:
-        """`offset` sentences come before the passage."""
+    def add(self, terms: Sequence[Term], passage: Passage, offset: int, unfit: np.ndarray) -> None:
+        """`offset` sentences come before the passage, and `unfit` is what a term loses by having each as its note."""
         found = {term.key: term for term in terms}
         self._add_the_authors(found, passage)
         self._merge_abbreviations(found, passage)
         for term in found.values():
-            home = min(term.homes, key=lambda index: (asides[index], not standing[index]))
-            term.score -= 3 * asides[home] + (not standing[home]) + FRAGMENT * (not term.alone)
+            home = min(term.homes, key=unfit.__getitem__)
+            term.score -= unfit[home] + FRAGMENT * (not term.alone)
             term.homes, term.uses = [home + offset], [index + offset for index in term.uses]
             if earlier := self.terms.get(term.key):  # A book defines a term once, and then goes on using it.
-                best = term if term.score > earlier.score + 1 else earlier
-                best.uses, best.alone = earlier.uses + term.uses, earlier.alone + term.alone
-                term = best
+                uses, alone = earlier.uses, earlier.alone + term.alone
+                growth = RECURRING * log((1 + alone) / (1 + earlier.alone))
+                uses += term.uses
+                term = term if term.score > earlier.score + 1 else earlier
+                term.uses, term.alone, term.score = uses, alone, term.score + growth
             self.terms[term.key] = term
 
     def _add_the_authors(self, found: dict[str, Term], passage: Passage) -> None:
         marked = set()
+        listed = LISTED + 3 * sum(placed.paragraph.depth > 0 for placed in passage.placed) / len(passage.placed)
         for index, placed in enumerate(passage.placed):
             text = placed.sentence.text.rstrip(".,;: ")
-            if placed.paragraph.depth and is_label(text) and not text.endswith("?") and self._has_content(text):
-                term = found.setdefault(self.key(text), Term(self.key(text), text, LISTED, [index], [index], 1))
-                term.score = max(term.score, LISTED)
-            for phrase in placed.sentence.marked:
+            if placed.paragraph.depth and len(placed.paragraph.sentences) == 1 and self._reads_as_label(text):
+                term = found.setdefault(self.key(text), Term(self.key(text), text, listed, [index], [index], 1))
+                term.score = max(term.score, listed)
+            for phrase in (phrase for phrase in placed.sentence.marked if phrase != text):
                 key = self.key(phrase)
-                if key not in found and 1 < len(phrase.split()) <= 5 and phrase != text and self._has_content(phrase):
-                    found[key] = Term(key, phrase, -4.5, [index], [index], 1)
+                if key not in found and " " in phrase and self._reads_as_label(phrase):
+                    found[key] = Term(key, phrase, -5, [index], [index], 1)
                 if key in found and key not in marked:
                     marked.add(key)
                     found[key].score += MARKED
                     found[key].homes.insert(0, index)
 
-    def _has_content(self, text: str) -> bool:
-        found = words(text, self._language)
-        return bool(found) and found[-1].content and "=" not in text
+    def _reads_as_label(self, text: str) -> bool:
+        found = words(text, self._language) if is_label(text) else []
+        return 0 < len(found) <= LONGEST and found[-1].content and bool(_PLAIN.fullmatch(text))
 
     def _merge_abbreviations(self, found: dict[str, Term], passage: Passage) -> None:
         for text in passage.texts:
@@ -101,7 +106,15 @@ class Glossary:
             inside, everywhere = counts[term], len(set(term.uses))
             apart = inside / everywhere - (end - start) / total
             whole = min(1, term.alone / everywhere)
-            return log(inside) + 2 * apart + 0.4 * term.score + 0.5 * (" " in term.key) + whole + 2 * term.is_noun
+            return (
+                log(inside)
+                + 2 * apart
+                + 0.4 * term.score
+                + 0.5 * (" " in term.key)
+                + whole
+                + 2 * term.is_noun
+                + 0.7 * (start <= term.uses[0] <= start + 1)
+            )
 
         return next((t for t in sorted(counts, key=fit, reverse=True) if labels is None or labels.is_free(t)), None)
 
@@ -118,25 +131,33 @@ class Labels:
 
     def take(self, key: str) -> None:
         self._keys.add(key)
-        if term := self._glossary.terms.get(key):
-            for word in key.split():
-                self._by_word[word].append(term)
+        term = self._glossary.terms.get(key) or Term(key, "", 0, [], [], 1)
+        for word in key.split():
+            self._by_word[word[:STEM]].append(term)
 
     def has(self, key: str) -> bool:
         return key in self._keys
 
     def is_free(self, term: Term) -> bool:
-        rivals = (other for word in term.key.split() for other in self._by_word.get(word, ()))
-        return term.key not in self._keys and not any(_name_the_same(term, other) for other in rivals)
+        rivals = (other for word in term.key.split() for other in self._by_word.get(word[:STEM], ()))
+        return term.key not in self._keys and not any(_says_no_more(term, other) for other in rivals)
 
 
-def _name_the_same(one: Term, other: Term) -> bool:
-    """ "Calvin" and "Calvin cycle" do, if the first is hardly used but in the second. So do a name and its surname."""
-    short, long = sorted((one, other), key=lambda term: len(term.key))
+def _says_no_more(term: Term, shown: Term) -> bool:
+    short, long = sorted((term, shown), key=lambda either: len(either.key))
     if f" {short.key} " not in f" {long.key} ":
-        # Two cuts of one phrase, such as "inner mitochondrial" and "mitochondrial membrane".
-        return one.uses == other.uses and not (one.alone and other.alone)
+        is_turned = " of " in long.key and _roots(long) == _roots(
+            short
+        )  # "principle of induction", "inductive principle"
+        are_cuts = term.uses == shown.uses and not (term.alone and shown.alone)  # Two pieces of one longer phrase.
+        return is_turned or are_cuts
+    if term.score < WEAK and (term is short or len(term.uses) == 1):  # "marrow" or "soft marrow" after "bone marrow"
+        return True
     is_surname = long.key.endswith(short.key) and long.label.istitle() and short.label.istitle()
-    is_one_off = len(long.uses) == 1 and long.homes == short.homes and long.score < short.score - 1
-    is_its_head = long.key.endswith(short.key) and short.score < min(WEAK, long.score)  # "marrow" after "bone marrow"
-    return is_surname or is_one_off or is_its_head or len(set(short.uses) - set(long.uses)) < 0.3 * len(set(short.uses))
+    # "Calvin" is "Calvin cycle", if it is hardly used but there.
+    is_inside = bool(long.uses and short.uses) and len(set(short.uses) - set(long.uses)) < 0.3 * len(set(short.uses))
+    return is_surname or is_inside
+
+
+def _roots(term: Term) -> set[str]:
+    return {word[:STEM] for word in term.key.split()} - {"of", "the"}

@@ -1,11 +1,11 @@
-"""Where each chosen idea hangs: from its heading, or from an idea that was chosen before it and is clearly its parent."""
+"""Where each chosen idea hangs: from its heading, or from an idea chosen before it that is clearly its parent."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from gistmap.engines.draft import Entry
+from gistmap.engines.draft import Entry, node_id
 from gistmap.engines.study.analysis import Analysis
 from gistmap.engines.study.choosing import Choice
 from gistmap.engines.study.ideas import Idea
@@ -14,10 +14,13 @@ from gistmap.engines.study.skeleton import MOST_BRANCHES, Part
 MOST_CHILDREN = 7
 NEAREST = 6  # How many of its neighbours in the text are tried as an idea's parent.
 MOST_DEPTH = 3  # Below a heading.
-CLEAR = 2.0  # The kinship that beats a heading with room to spare. The weights were set by reading maps.
+CLEAR = 2.2  # The kinship that beats a heading with room to spare. The weights were set by reading maps.
 
 
-def hang(analysis: Analysis, choices: Sequence[Choice], top: Part, top_id: str) -> list[Entry]:
+def hang(
+    analysis: Analysis, choices: Sequence[Choice], top: Part, top_id: str, shown: Collection[str] = ()
+) -> list[Entry]:
+    """`shown` are the ids that the map has already."""
     members: dict[Part, list[Idea]] = defaultdict(list)
     candidates = []
     for choice in choices:
@@ -26,16 +29,17 @@ def hang(analysis: Analysis, choices: Sequence[Choice], top: Part, top_id: str) 
         others.append(choice.idea)
     pairs = [(other, choice.idea) for choice, others in zip(choices, candidates, strict=True) for other in others]
     kin = iter(kinship(analysis, pairs).tolist())
-    heads, parents = {top: top_id}, dict(top.walk())
+    parents = dict(top.walk())
+    heads = {p: node_id(p.heading) for p in parents if p.heading and node_id(p.heading) in shown} | {top: top_id}
     children, depths = Counter({top_id: 0}), Counter[str]()
-    waiting = Counter({part: len(part.children) for part in parents})
+    waiting = Counter({part: len(part.children) if part is top else min(3, len(part.children)) for part in parents})
     entries = []
     for choice, others in zip(choices, candidates, strict=True):
         part = choice.part
         while part not in heads:
             part = parents[part] or top
         room = (MOST_BRANCHES if part is top else MOST_CHILDREN) - children[heads[part]] - waiting[part]
-        offers = {heads[part]: CLEAR - 0.5 * max(0, 3 - room) - 10 * (room <= 0)}
+        offers = {heads[part]: CLEAR - 0.35 * max(0, 3 - room) - 10 * (room <= (0 if part is top else -2))}
         for other in others:
             offers[other.id] = (
                 next(kin) - 10 * (children[other.id] >= MOST_CHILDREN) - 3 * (depths[other.id] >= MOST_DEPTH)
@@ -44,7 +48,7 @@ def hang(analysis: Analysis, choices: Sequence[Choice], top: Part, top_id: str) 
         children[parent] += 1
         if choice.heads:
             heads[choice.heads] = choice.idea.id
-            waiting[choice.part] -= 1
+            waiting[choice.part] = max(0, waiting[choice.part] - 1)
         else:
             depths[choice.idea.id] = depths[parent] + 1
         entries.append(Entry(choice.idea.id, parent, choice.idea.source))
@@ -79,7 +83,7 @@ def _evidence(analysis: Analysis, parent: Idea, child: Idea) -> float:
         return 10
     above, below = analysis.placed[parent.sentence], analysis.placed[child.sentence]
     gap = child.sentence - parent.sentence
-    evidence = (0.9 if above.paragraph is below.paragraph else 0) + (0.4 if gap > 0 else -1 if gap else 0)
+    evidence = (0.9 if above.paragraph is below.paragraph else 0) + (0.4 if gap > 0 else -1 if gap else -0.3)
     evidence -= 0.25 * np.log1p(abs(gap)) + (1.5 if below.paragraph.depth and above.paragraph.depth and gap else 0)
     if parent.term and child.term:
         # A child is explained by way of its parent, which is the more widely used of the two.

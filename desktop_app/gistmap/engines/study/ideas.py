@@ -7,14 +7,12 @@ from gistmap.core.document import Heading
 from gistmap.core.mindmap import Source
 from gistmap.engines.draft import node_id, source_of
 from gistmap.engines.prose import is_label
+from gistmap.engines.sections import NUMBERING
 from gistmap.engines.study.analysis import Analysis
 from gistmap.engines.study.glossary import Labels
 from gistmap.engines.study.scoring import Term
 
-LONGEST_HEADING = 8  # In words. Up to here the author's own heading reads better than any phrase cut from it.
-_NUMBERING = re.compile(
-    r"^(?:(?i:chapter|section|part|unit|lesson|definition) )?(?:(?:[A-Z]\.)?\d{1,2}(?:\.\d+)*[.:]?|[IVX]+[.:]) "
-)
+LONGEST_HEADING = 6  # In words.
 _ARTICLE = re.compile(r"^(?i:the|an?) (?=[A-Z])")
 
 
@@ -46,9 +44,7 @@ def of_term(analysis: Analysis, term: Term, index: int | None = None) -> Idea:
 
 def of_heading(analysis: Analysis, heading: Heading) -> Idea:
     """As a key phrase it has no number, and if it is a term its note is the definition."""
-    phrase = _ARTICLE.sub("", _NUMBERING.sub("", heading.text))
-    if len(phrase.split()) > LONGEST_HEADING:
-        phrase = _shortened(analysis, phrase)
+    phrase = shortened(_ARTICLE.sub("", NUMBERING.sub("", heading.text)))
     term = analysis.glossary.terms.get(analysis.glossary.key(phrase))
     gloss = analysis.sentences[term.homes[0]].text if term else ""
     return Idea(
@@ -56,17 +52,10 @@ def of_heading(analysis: Analysis, heading: Heading) -> Idea:
     )
 
 
-def _shortened(analysis: Analysis, heading: str) -> str:
-    """What comes before a colon or a dash, or else its longest good term."""
-    opening = re.split(r": | [—–-] ", heading)[0]
-    if 1 < len(opening.split()) <= LONGEST_HEADING:
-        return opening
-    words = heading.split()[:40]
-    phrases = (" ".join(words[i : i + n]).strip(",:;?¿") for n in range(2, 6) for i in range(len(words) - n + 1))
-    scored = {
-        p: t.score + len(p.split()) for p in phrases if (t := analysis.glossary.terms.get(analysis.glossary.key(p)))
-    }
-    return max(scored, key=scored.__getitem__, default=heading)
+def shortened(heading: str) -> str:
+    """A long one up to its colon or dash. A phrase cut from anywhere else would lose the author's point."""
+    opening = re.split(r": | [—–] ", heading)[0]
+    return opening if len(heading.split()) > LONGEST_HEADING and " " in opening else heading
 
 
 def phrases_of(analysis: Analysis, index: int) -> list[Term]:

@@ -1,5 +1,6 @@
 """A stretch of a document, at most a chapter long, with its words and its candidate terms."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -17,6 +18,7 @@ from gistmap.language.words import token_spans
 USUAL_LENGTH, GREATEST_LENGTH = 20_000, 50_000
 MOST_SENTENCES = 600
 MOST_TOKENS = 150
+_INITIALS = re.compile(r"[A-Z]\.[A-Z]\.")  # The last stop of "U.S." is a token of its own.
 
 
 class Placed(NamedTuple):
@@ -68,7 +70,8 @@ class Passage:
 
     def wording(self, mention: Mention) -> str:
         spans = self.spans[mention.sentence]
-        return self.texts[mention.sentence][spans[mention.start][0] : spans[mention.end - 1][1]]
+        text, start, end = self.texts[mention.sentence], spans[mention.start][0], spans[mention.end - 1][1]
+        return text[start : end + bool(_INITIALS.match(text, max(0, end - 3)))]
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

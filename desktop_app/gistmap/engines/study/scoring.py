@@ -65,20 +65,15 @@ def _term(passage: Passage, rarity: Callable[[str], float], key: str, score: flo
 
 
 def _worth(passage: Passage, mentions: list[Mention], alone: int, rarity: Callable[[str], float]) -> float:
-    """Below the glossary's terms, a student wants what the text comes back to, and no everyday word or passing phrase."""
+    """Below the glossary's terms, we want what the text comes back to, not plain words or passing phrases."""
     index, start, end = mentions[0]
     tokens, letters = passage.tokens[index][start:end], passage.letters[index][start:end]
     is_plain = [rarity(token) < EVERYDAY and letter != "P" for token, letter in zip(tokens, letters, strict=True)]
-    is_passing = len(mentions) == 1 and (letters[0] in "AVGC" and is_plain[0] or all(is_plain) or "&" in letters)
-    is_vague = len(tokens) == 1 and (is_plain[0] or letters == "A" or "-" in tokens[0] and alone < len(mentions))
+    is_passing = len(mentions) == 1 and ((letters[0] in "AVGC" and is_plain[0]) or all(is_plain) or "&" in letters)
+    is_vague = len(tokens) == 1 and (is_plain[0] or letters == "A" or ("-" in tokens[0] and alone < len(mentions)))
     return 0.6 * math.log(min(6, max(1, alone))) - 1.5 * is_passing - 1.5 * is_vague
 
 
 def _label(passage: Passage, defined: Mention, mentions: list[Mention]) -> str:
-    """As it is spelt where it is defined, but for a capital that only starts the sentence."""
-    label = passage.wording(defined)
-    inner = next((passage.wording(mention) for mention in mentions if mention.start), None)
-    if defined.start or not label[1:2].islower():
-        return label
-    is_name = inner[0].isupper() if inner else passage.letters[defined.sentence][0] == "P"
-    return label if is_name else label[0].lower() + label[1:]
+    """As it is spelt where it is defined. If that starts a sentence, as it is spelt inside one."""
+    return passage.wording(next((mention for mention in (defined, *mentions) if mention.start), defined))

@@ -16,7 +16,7 @@ LONGEST_TOPIC = 90
 _NO_SUBJECT = re.compile(
     r"[\d. ]*(?:acknowledge?ments?\b.*|licen[cs]e(?: CC.*)?|licencia|copyright|funding|contributor list|contributors|"
     r"competing interests|conflicts? of interests?|authors?['’]? contributions|about the authors?|autores\b.*|"
-    r"additional files?|supplementary material|thank you\W*|thanks\W*)",
+    r"bibliographical note|additional files?|supplementary material|thank you\W*|thanks\W*)",
     re.I,
 )
 

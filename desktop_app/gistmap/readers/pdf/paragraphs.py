@@ -136,7 +136,7 @@ def passages_of(paragraphs: Sequence[Lines]) -> list[Passage]:
             continue
         passage = Passage("", first.level, size=first.size, page=first.page.number)
         passage.bold = all(line.bold for line in lines)
-        passage.marked = [term for line in lines for term in line.marked]
+        passage.marked = [] if passage.bold else [term for line in lines for term in line.marked]
         bullet = BULLET.match(first.text) if first.hang and not first.level else None
         if bullet and not (passage.bold and first.text[0].isdigit()):
             if previous and indents and abs(first.left - previous.left) > 8 * first.size:  # Another column.

@@ -15,13 +15,14 @@ def are_slides(pages: Sequence[Page], body: float) -> bool:
 
 
 def mark_titles(pages: Sequence[Page]) -> None:
-    """A title is the largest type near the top, if it is about as large as on the other slides."""
+    """A title is the largest type near the top, if it stands out or is about as large as on other slides."""
     titles = [title for page in pages if (title := _title(page))]
     usual = median(lines[0].size for lines in titles) if titles else 0
     for lines in titles:
         first = lines[0]
         opens_section = _is_sparse(first.page) and first.top > 0.25 * first.page.height
-        for line in lines if first.size >= 0.75 * usual else ():
+        stands_out = all(line in lines or first.size > 1.3 * line.size for line in first.page.lines)
+        for line in lines if first.size >= 0.75 * usual or stands_out else ():
             line.level = 1 if opens_section else 2
 
 
