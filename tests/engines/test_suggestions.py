@@ -83,7 +83,8 @@ def test_other_labels_are_phrases_of_the_same_sentence(analysis, document):
 def test_a_map_around_a_term_or_a_sentence(analysis, document):
     mindmap = suggestions.around(analysis, "chlorophyll", "ksm", 8)
     assert (mindmap.nodes[mindmap.root].text, len(mindmap.nodes)) == ("chlorophyll", 8)
-    assert sum("chlorophyll" in node.note.lower() for node in mindmap.nodes.values()) >= 3
+    assert {"pigment", "Carotenoids"} <= {node.text for node in mindmap.nodes.values()}
+    assert "RuBisCO" not in {node.text for node in mindmap.nodes.values()}
     sentence = document.sentences[10].text
     assert [node.text for node, _ in suggestions.around(analysis, sentence, "ssm", 8).walk()].index(sentence) == 0
     with pytest.raises(gistmap.GistmapError, match="does not mention"):

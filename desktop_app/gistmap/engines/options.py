@@ -28,4 +28,4 @@ def fitting_size(document: Document) -> int:
     if is_notes(document):
         return min(MOST_NOTES, len(sections) + len(document.sentences))
     headings = sum(section.depth == 1 for section in sections)
-    return min(MOST_NODES, max(FEWEST_NODES, round(math.sqrt(len(document.text)) / 4.5), 1 + headings * 4))
+    return min(MOST_NODES, max(FEWEST_NODES, round(math.sqrt(sections[0].size) / 4.5), 1 + headings * 4))

@@ -16,7 +16,8 @@ _PHRASE = re.compile(f"{_COMPOUND}|[NPA]+[GC]|{_COMPOUND}(?:OT?|&){_COMPOUND}|[A
 _VAGUE = frozenset(
     "other such many several various same own certain few more most less much numerous particular additional another "
     "following previous next above latter former whole entire only very different important called known termed "
-    "using including being having given e.g i.e etc figure fig example examples something anything everything nothing "
+    "using including being having given e.g i.e etc a.m p.m stuff way ways "
+    "dr mr mrs ms figure fig example examples something anything everything nothing "
     "someone anyone everyone others hint bonus instance ones thing things lot lots".split()
 )
 _LATIN = re.compile(r"(?<=\w{4})(?:um|on|us|is|ae|[aie])$")

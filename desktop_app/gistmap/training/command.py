@@ -44,6 +44,8 @@ def add_models(parser: argparse.ArgumentParser) -> None:
     _add_common(ranker, "book, body, key_terms, definitions, marked_terms and summary", epochs=6, batch=4, rate=0.004)
     ranker.add_argument("--width", type=positive, default=96, help="hidden units")
     ranker.add_argument("--dropout", type=_fraction, default=0.25, help="on hidden units and cue words")
+    ranker.add_argument("--news", default="", metavar="NAME", help="a file beside DATA with paragraphs and highlights")
+    ranker.add_argument("--stories", type=positive, default=800, help="how many of those to use")
     ranker.add_argument("--hold-out", default="Physics", metavar="BOOK", help="the book that is only scored")
 
     story = models.add_parser(

@@ -58,7 +58,7 @@ class RowNetwork(nn.Module):
 
 
 class TermNetwork(nn.Module):
-    """For each term, whether a glossary would have it. For each mention, whether it is the definition."""
+    """Whether a glossary would have each term, whether a summary would, and which mention is its definition."""
 
     def __init__(self, examples: Sequence[Features], cues: int, width: int, dropout: float) -> None:
         super().__init__()
@@ -70,15 +70,16 @@ class TermNetwork(nn.Module):
         )
         self.mention = _layer(self.cues.size + self.places.size, width, dropout)
         self.defines = nn.Linear(width, 1)
-        self.term = nn.Sequential(_layer(2 * width + self.uses.size + 16, width, dropout), nn.Linear(width, 1))
+        self.term = nn.Sequential(_layer(2 * width + self.uses.size + 16, width, dropout), nn.Linear(width, 2))
 
     def forward(
         self, contexts: Tensor, places: Tensor, mentions: Tensor, uses: Tensor, vectors: Tensor
-    ) -> tuple[Tensor, Tensor]:
+    ) -> tuple[Tensor, Tensor, Tensor]:
         states = self.mention(torch.cat([self.cues(contexts), self.places(places)], 1))
         own = nn.functional.embedding(mentions, states)
         term = torch.cat([own.amax(1), own[:, 0], self.uses(uses), self.meaning(vectors)], 1)
-        return self.term(term)[:, 0], self.defines(states)[:, 0][mentions]
+        scores = self.term(term)
+        return scores[:, 0], scores[:, 1], self.defines(states)[:, 0][mentions]
 
 
 def tensors(features: Features) -> tuple[Tensor, ...]:
@@ -86,6 +87,6 @@ def tensors(features: Features) -> tuple[Tensor, ...]:
 
 
 def export(network: nn.Module, example: Features) -> bytes:
-    outputs = ["terms", "definitions"] if isinstance(network, TermNetwork) else ["scores"]
+    outputs = ["glossary", "gist", "defining"] if isinstance(network, TermNetwork) else ["scores"]
     inputs = {name: {0: f"{name}_rows"} for name in example}
     return graph(network, tensors(example), inputs, {name: {0: "rows"} for name in outputs})

@@ -77,5 +77,6 @@ class Background(QObject):
 
     def _finish(self, then: Callable[[Any], None], outcome: object) -> None:
         self._stop = None
+        self.busy_changed.emit(False)  # Now, as what follows may be a question that waits.
         then(outcome)
         self.busy_changed.emit(self.busy)

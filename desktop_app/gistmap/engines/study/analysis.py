@@ -10,27 +10,24 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from scipy import sparse
 
-from gistmap.core.document import Document, Sentence
+from gistmap.core.document import Document, Heading, Sentence
 from gistmap.core.progress import Progress, silent
 from gistmap.engines.prose import list_parents, standing_sentences
 from gistmap.engines.study import counting, scoring
+from gistmap.engines.study.genre import is_report
 from gistmap.engines.study.glossary import Glossary
 from gistmap.engines.study.models import Models
 from gistmap.engines.study.passage import Placed, passages_of
-from gistmap.engines.study.sentence_features import REPORTING
 from gistmap.language.tfidf import tfidf
-from gistmap.language.wordpieces import DATELINE
 
-# A report quotes people or names many in short paragraphs. Set on the training stories and textbooks.
-REPORTED_SHARE, SENTENCES_A_PARAGRAPH, LONGEST_REPORT = 0.08, 2.2, 200
 LEANING = 0.7  # What a sentence loses if it makes no sense alone, in standard deviations of salience.
 _LEANS = re.compile(
     r"\W*(?:Th(?:is|ese|at|ose|ey|eir|en|us|erefore)|Its?|He|She|His|Her|However|But|And|So|Such|Also|Instead|Yet|Here|"
     r"Both|Each|Another|Others?|Hence|Again|Now|Similarly|Likewise|Conversely|Finally|Furthermore|Moreover|Otherwise|"
     r"Consequently|Nevertheless|Additionally|For (?:example|instance)|In (?:addition|contrast|other words|this|fact)|"
+    r"\w+ th(?:is|ese)|(?:First|Second|Third)(?:ly)?(?=,)|In turn|Next|Note|Notice|Recall|Consider|Suppose|Let|"
     r"As a result|On the other hand|The (?:latter|former|same|following|other))\b"
 )
-_NAME = re.compile(r" [A-Z][a-z]{2}")
 _RECAP = re.compile(r"[A-Z]?[\d. ]*(?:glossary|key (?:terms|points)|summary|abstract|contents|lesson topics)", re.I)
 _ASIDE = re.compile(
     r"[\d. ]*(?:exercises?|exercices?|ejercicios|problems|(?:review )?questions|(?:learning )?objectives|solution|"
@@ -92,6 +89,7 @@ def _analysed(document: Document, models: Models, progress: Progress) -> Analysi
     salience, breaks, features = [np.zeros(0)], [np.zeros(0)], None
     whole = standing_sentences(document)
     standing = np.array([sentence.start in whole for sentence in document.sentences], bool)
+    is_branched = sum(isinstance(block, Heading) and block.level == 1 for block in document.blocks) >= 7
     glossary = Glossary(document.language)
     for passage in passages_of(document):
         progress("Finding the key terms", len(placed) / len(document.sentences))
@@ -103,8 +101,9 @@ def _analysed(document: Document, models: Models, progress: Progress) -> Analysi
             np.array([bool(p.heading and kind.fullmatch(p.heading.text)) for p in passage.placed])
             for kind in (_ASIDE, _RECAP)
         )
+        leads = np.array([is_branched and p.heading is None for p in passage.placed])  # The centre has no room left.
         halves = ~standing[len(placed) : len(placed) + len(asides)]
-        glossary.add(scores.terms, passage, len(placed), 3 * asides + 0.5 * halves + 0.1 * recaps)
+        glossary.add(scores.terms, passage, len(placed), 3 * asides + 0.5 * halves + 0.1 * (recaps | leads))
         salience.append(scores.salience - 2 * asides - np.fromiter(_faults(passage.texts), float))
         breaks.append(scores.breaks)
         features = None if placed else scores.features
@@ -121,14 +120,3 @@ def _faults(texts: list[str]) -> Iterator[float]:
     for text in texts:
         words = text.count(" ") + 1 if " " in text[:30] else len(text) // 2
         yield LEANING * bool(_LEANS.match(text)) + 0.5 * text.endswith("?") + max(0, words - 25) / 20 + (words < 5)
-
-
-def is_report(placed: list[Placed]) -> bool:
-    """News leads with its point and adds detail, where teaching material goes from topic to topic."""
-    if not 1 < len(placed) <= LONGEST_REPORT or 2 * sum(p.paragraph.depth > 0 for p in placed) > len(placed):
-        return False
-    reported = sum(bool(REPORTING.search(p.sentence.text)) for p in placed) / len(placed)
-    is_terse = len(placed) <= SENTENCES_A_PARAGRAPH * sum(p.in_paragraph == 0 for p in placed)
-    is_terse &= sum(len(_NAME.findall(p.sentence.text)) for p in placed) >= 0.7 * len(placed)
-    is_dated = any(DATELINE.match(p.sentence.text) for p in placed[:3])
-    return not any(p.heading for p in placed) and (reported >= REPORTED_SHARE or is_terse or is_dated)

@@ -21,10 +21,11 @@ def draft(analysis: Analysis, kind: str, size: int, wishes: Wishes) -> list[Entr
     top = _centre(analysis)
     if is_notes(analysis.document):
         return [top, *islice(_outline(analysis, Labels(analysis.glossary)), size - 1)]
-    if analysis.features is not None:
+    if analysis.features is not None and kind == "ssm":
         return list(islice(_report(analysis, top, wishes), size))
+    names = [top.source.phrase, top.source.phrase.partition(" (")[0]]  # "Mercury (planet)" is Mercury.
     whole = skeleton(analysis)
-    choices = islice(Chooser(analysis, kind, whole, replace(wishes, said=[top.source.phrase, *wishes.said])), size - 1)
+    choices = islice(Chooser(analysis, kind, whole, replace(wishes, said=[*names, *wishes.said])), size - 1)
     return [top, *hang(analysis, list(choices), whole, ROOT)]
 
 

@@ -38,7 +38,11 @@ def hang(
         part = choice.part
         while part not in heads:
             part = parents[part] or top
-        room = (MOST_BRANCHES if part is top else MOST_CHILDREN) - children[heads[part]] - waiting[part]
+        room = (
+            (max(MOST_BRANCHES, len(top.children) + 1) if part is top else MOST_CHILDREN)
+            - children[heads[part]]
+            - waiting[part]
+        )
         offers = {heads[part]: CLEAR - 0.35 * max(0, 3 - room) - 10 * (room <= (0 if part is top else -2))}
         for other in others:
             offers[other.id] = (

@@ -18,6 +18,7 @@ from gistmap.language.words import token_spans
 USUAL_LENGTH, GREATEST_LENGTH = 20_000, 50_000
 MOST_SENTENCES = 600
 MOST_TOKENS = 150
+_ADDRESS = re.compile(r"https?: ?// ?\S+(?: ?[./] ?[a-z]\S*)*")
 _INITIALS = re.compile(r"[A-Z]\.[A-Z]\.")  # The last stop of "U.S." is a token of its own.
 
 
@@ -109,8 +110,15 @@ def _placed(document: Document) -> Iterator[Placed]:
             count += len(block.sentences)
 
 
+def _tokens(text: str) -> list[tuple[int, int]]:
+    """A web address is one, so that no term is cut from it."""
+    addresses = [match.span() for match in _ADDRESS.finditer(text)]
+    spans = [span for span in token_spans(text) if not any(start <= span[0] < end for start, end in addresses)]
+    return sorted(spans + addresses)[:MOST_TOKENS]
+
+
 def tag(passage: Passage, tagger: Tagger) -> Passage:
-    passage.spans = [token_spans(text)[:MOST_TOKENS] for text in passage.texts]
+    passage.spans = [_tokens(text) for text in passage.texts]
     passage.tokens = [[text[a:b] for a, b in spans] for text, spans in zip(passage.texts, passage.spans, strict=True)]
     for index, (tokens, tagged) in enumerate(zip(passage.tokens, tagger(passage.tokens), strict=True)):
         passage.tags.append(tagged.tags)

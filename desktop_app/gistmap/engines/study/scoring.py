@@ -1,11 +1,12 @@
 """A passage's terms, sentences and topic breaks as the trained rankers score them."""
 
-import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
+from gistmap.engines.study.genre import is_report
 from gistmap.engines.study.passage import Mention, Passage, tag
 from gistmap.engines.study.sentence_features import break_features, sentence_features
 from gistmap.engines.study.term_features import is_complete, term_features
@@ -13,6 +14,12 @@ from gistmap.inference.rankers import Rankers
 from gistmap.inference.tagging import Tagger
 
 UNSURE = -1.0  # In log odds.
+# How much less a place in a summary counts than one in a glossary, which no report has. Set on a held-out book.
+GIST, GIST_OF_A_REPORT = 3.0, 1.5
+_DATE = re.compile(
+    r"\b(?:January|February|March|April|May|June|July|August|September|October|November|December|[A-Z][a-z]{2,5}day"
+    r"|years?|months?|weeks?|century)$"
+)
 EVERYDAY = 7.8  # The rarity of about the 2,500th commonest word.
 
 
@@ -39,12 +46,19 @@ def scores_of(passage: Passage, tagger: Tagger, rankers: Rankers) -> Scores:
     tag(passage, tagger)
     terms, chances, homes = [], np.zeros(0), np.zeros(0, int)
     if passage.mentions:
-        logits, definitions = rankers("terms", term_features(passage, rankers.cues, tagger.rarity))
-        turns = np.argsort(-definitions, kind="stable").tolist()
-        terms = [
-            _term(passage, tagger.rarity, *row) for row in zip(passage.mentions, logits.tolist(), turns, strict=True)
-        ]
-        chances, homes = 0.5 + 0.5 * np.tanh(logits / 2), np.array([term.homes[0] for term in terms])
+        listed, gist, defining = rankers("terms", term_features(passage, rankers.cues, tagger.rarity))
+        turns = np.argsort(-defining, kind="stable").tolist()
+        rows = zip(
+            passage.mentions,
+            listed.tolist(),
+            np.logaddexp(
+                listed, gist.clip(None, 1) - (GIST_OF_A_REPORT if is_report(passage.placed) else GIST)
+            ).tolist(),
+            turns,
+            strict=True,
+        )
+        terms = [_term(passage, tagger.rarity, *row) for row in rows]
+        chances, homes = 0.5 + 0.5 * np.tanh(listed / 2), np.array([term.homes[0] for term in terms])
     features = sentence_features(passage, rankers.cues, chances, homes)
     (salience,), (breaks,) = (
         rankers("sentences", features),
@@ -53,25 +67,28 @@ def scores_of(passage: Passage, tagger: Tagger, rankers: Rankers) -> Scores:
     return Scores(terms, salience, breaks, features["values"])
 
 
-def _term(passage: Passage, rarity: Callable[[str], float], key: str, score: float, turns: list[int]) -> Term:
+def _term(
+    passage: Passage, rarity: Callable[[str], float], key: str, listed: float, score: float, turns: list[int]
+) -> Term:
     mentions = passage.mentions[key]
     best = [mentions[turn] for turn in turns if turn < len(mentions)]
     alone = sum(all(is_complete(passage, mention)) for mention in mentions)
     is_noun = any(passage.letters[s][end - 1] in "NP" for s, _, end in best)
     homes, uses = [m.sentence for m in best], [m.sentence for m in mentions]
-    if score < UNSURE:
-        score += min(1, (UNSURE - score) / 2) * _worth(passage, mentions, alone, rarity)
+    if listed < UNSURE:
+        score -= min(1, (UNSURE - listed) / 2) * _blandness(passage, mentions, alone, rarity)
     return Term(key, _label(passage, best[0], mentions), score, homes, uses, alone, is_noun)
 
 
-def _worth(passage: Passage, mentions: list[Mention], alone: int, rarity: Callable[[str], float]) -> float:
-    """Below the glossary's terms, we want what the text comes back to, not plain words or passing phrases."""
+def _blandness(passage: Passage, mentions: list[Mention], alone: int, rarity: Callable[[str], float]) -> float:
+    """A summary uses everyday words and passing phrases too, but they make poor labels."""
     index, start, end = mentions[0]
     tokens, letters = passage.tokens[index][start:end], passage.letters[index][start:end]
     is_plain = [rarity(token) < EVERYDAY and letter != "P" for token, letter in zip(tokens, letters, strict=True)]
     is_passing = len(mentions) == 1 and ((letters[0] in "AVGC" and is_plain[0]) or all(is_plain) or "&" in letters)
-    is_vague = len(tokens) == 1 and (is_plain[0] or letters == "A" or ("-" in tokens[0] and alone < len(mentions)))
-    return 0.6 * math.log(min(6, max(1, alone))) - 1.5 * is_passing - 1.5 * is_vague
+    is_vague = len(tokens) == 1 and (is_plain[0] or letters == "A" or 2 * alone <= len(mentions))
+    is_vague |= bool(_DATE.search(tokens[-1]))
+    return 1.2 * is_passing + 2 * is_vague
 
 
 def _label(passage: Passage, defined: Mention, mentions: list[Mention]) -> str:

@@ -16,7 +16,8 @@ LONGEST_TOPIC = 90
 _NO_SUBJECT = re.compile(
     r"[\d. ]*(?:acknowledge?ments?\b.*|licen[cs]e(?: CC.*)?|licencia|copyright|funding|contributor list|contributors|"
     r"competing interests|conflicts? of interests?|authors?['’]? contributions|about the authors?|autores\b.*|"
-    r"bibliographical note|additional files?|supplementary material|thank you\W*|thanks\W*)",
+    r"(?:extra )?exercises?|review questions|bibliographical note|"
+    r"additional files?|supplementary material|thank you\W*|thanks\W*)",
     re.I,
 )
 
@@ -44,7 +45,10 @@ def skeleton(analysis: Analysis) -> Part:
         part = parts[section] = Part(section.heading, start, analysis.index(section.end))
         if section.parent and section.heading:
             parts[section.parent].children.append(part)
-            part.left_out = parts[section.parent].left_out or bool(_NO_SUBJECT.fullmatch(section.heading.text))
+            is_minor = 3 * (part.end - part.start) < len(analysis.sentences) or len(analysis.sentences) < 10
+            part.left_out = parts[section.parent].left_out or bool(
+                is_minor and _NO_SUBJECT.fullmatch(section.heading.text)
+            )
     whole = next(iter(parts.values()))
     while len(shown := [part for part in whole.children if not part.left_out]) == 1 and shown[0].children:
         whole.children = [*(part for part in whole.children if part.left_out), *shown[0].children]

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 import numpy as np
 
 from gistmap.engines.study.analysis import Analysis
-from gistmap.engines.study.hanging import MOST_CHILDREN
+from gistmap.engines.study.hanging import MOST_CHILDREN, MOST_DEPTH
 from gistmap.inference.governing import GoverningModel
 from gistmap.inference.rankers import Features
 
@@ -52,10 +52,12 @@ def story_links(analysis: Analysis, refused: Collection[int] = ()) -> Iterator[t
     (logits,) = analysis.models.story("links", features)
     chances = 0.5 + 0.5 * np.tanh(logits / 2)
     gains = chances - LATENESS * below - 9 * np.isin(below, list(refused))
-    shown, children = np.arange(len(analysis.sentences)) == lead, np.zeros(len(analysis.sentences))
+    shown = np.arange(len(analysis.sentences)) == lead
+    children, depths = np.zeros((2, len(shown)))
     while (open_links := shown[above] & ~shown[below] & (gains > -5)).any():
-        crowding = 2 * (children[above] >= MOST_CHILDREN + (above == lead))
+        crowding = 2 * ((children[above] >= MOST_CHILDREN + (above == lead)) | (depths[above] >= MOST_DEPTH))
         best = np.where(open_links, gains - crowding, -np.inf).round(4).argmax()
         shown[below[best]] = True
         children[above[best]] += 1
+        depths[below[best]] = depths[above[best]] + 1
         yield int(below[best]), int(above[best])
