@@ -55,7 +55,7 @@ def test_a_trained_story_model_changes_the_map(write, tmp_path):
     options = ["--freedom", "0.5", "--mrd", "without"]
     assert main(["train", "story", jsonl(write, map(report, range(10))), "-o", str(tmp_path / "own"), *options]) == 0
     chain = gistmap.generate(read_pasted("\n\n".join(report(99)["paragraphs"])), kind="ssm", model=tmp_path / "own")
-    assert [depth for _, depth in chain.walk()] == [0, 1, 2, 3, 3, 3]  # A chain, down to the greatest depth.
+    assert [depth for _, depth in chain.walk()] == list(range(6))
 
 
 def test_torch_and_onnx_agree_on_other_sizes(sample):

@@ -52,7 +52,7 @@ def add_models(parser: argparse.ArgumentParser) -> None:
         "story", help="the links of news maps", formatter_class=argparse.ArgumentDefaultsHelpFormatter
     )
     _add_files(story, "paragraphs and map")
-    story.add_argument("--freedom", type=_fraction, default=0.002, help="the inverse of the L2 penalty")
+    story.add_argument("--freedom", type=_fraction, default=0.0005, help="the inverse of the L2 penalty")
     story.add_argument("--mrd", choices=("with", "without"), default="with", help="without turns MRD off in study")
 
 

@@ -26,9 +26,10 @@ class Weights:
     crowding: float  # Lost for each doubling of a branch's ideas beyond its share of the text.
     heading: float  # Lost for each heading that would have to be shown above it.
     likeness: float  # Lost in proportion to its cosine with the closest sentence in the map.
+    doubt: float  # Lost as far as it may belong to another topic, where it would hang under the wrong branch.
 
 
-WEIGHTS = {"ksm": Weights(1.5, 0.3, 0.5, 0.0), "ssm": Weights(0.6, 0.3, 0.25, 1.5)}
+WEIGHTS = {"ksm": Weights(1.5, 0.3, 0.5, 0.0, 0.0), "ssm": Weights(0.6, 0.3, 0.15, 1.0, 2.2)}
 
 
 @dataclass
@@ -65,6 +66,7 @@ class Chooser:
         self._reserved: set[str] = set()
         self._used: set[str] = set(self.wishes.refused)
         self._owners = np.full(len(self.analysis.sentences), -1)
+        self._doubt = np.zeros(len(self.analysis.sentences))
         self._hidden = np.zeros(len(self._parts))  # How many parts at or above each are still to be shown.
         self._branches = np.zeros(len(self._parts), int)
         self._numbers = {part: number for number, part in enumerate(self._parts)}
@@ -75,6 +77,8 @@ class Chooser:
             self._hidden[number] = np.inf if is_out else self._hidden[above] + (number > 0)
             self._branches[number] = self._branches[above] if above else number
             self._owners[part.start : part.end] = number
+            if part.belonging is not None:
+                self._doubt[part.start : part.end] = WEIGHTS[self.kind].doubt * (part.belonging.max() - part.belonging)
 
     def __iter__(self) -> Iterator[Choice]:
         pool = self._pool() + (self._subheadings() if self.wishes.interest is None else [])
@@ -109,7 +113,7 @@ class Chooser:
 
     def _best_first(self, pool: list[Idea]) -> Iterator[Choice]:
         weights, places = WEIGHTS[self.kind], np.array([idea.sentence for idea in pool], int)
-        scores = np.array([idea.score for idea in pool], float)
+        scores = np.array([idea.score for idea in pool], float) - self._doubt[places]
         scores += np.isin(places, list(self.analysis.holders.values())) * weights.bare_branch
         if self.wishes.interest is not None:
             scores += self.wishes.interest[places] * (3 if self.kind == "ksm" else 1)
@@ -189,11 +193,8 @@ class Chooser:
         else:  # A topic is announced early, and in the words that the rest of it uses.
             rows = analysis.vectors[part.start : part.end]
             central = rows @ rows.sum(axis=0)
-            fit = (
-                analysis.salience[part.start : part.end]
-                + central / (central.max() + 1e-9)
-                - 0.4 * np.log1p(np.arange(len(central)))
-            )
+            fit = (analysis.salience - self._doubt)[part.start : part.end] + central / (central.max() + 1e-9)
+            fit -= 0.4 * np.log1p(np.arange(len(central)))
             found = [
                 ideas.of_sentence(analysis, part.start + i) for i in np.argsort(-fit.round(4), kind="stable").tolist()
             ]

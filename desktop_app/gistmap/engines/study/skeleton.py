@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
+
+import numpy as np
 
 from gistmap.core.document import Heading
 from gistmap.engines.sections import Section, sections_of
 from gistmap.engines.study.analysis import Analysis
-from gistmap.engines.study.topics import topic_starts
+from gistmap.engines.study.topics import topics_of
 
 FEWEST_BRANCHES, MOST_BRANCHES = 3, 8
 SHORTEST_TOPIC = 3  # In sentences, on average.
@@ -31,6 +32,7 @@ class Part:
     end: int
     children: list["Part"] = field(default_factory=list)
     left_out: bool = False
+    belonging: np.ndarray | None = None  # How surely each sentence of a topic is in it.
 
     def walk(self, parent: "Part | None" = None) -> Iterator[tuple["Part", "Part | None"]]:
         yield self, parent
@@ -69,5 +71,5 @@ def _add_topics(analysis: Analysis, part: Part, fewest: int, most: int) -> None:
         fewest = max(2, fewest)
     most = min(most, size // SHORTEST_TOPIC)
     if fewest and most > 1 and not part.left_out:
-        starts = topic_starts(analysis, part.start, end, min(fewest, most), most)
-        part.children[:0] = [Part(None, a, b) for a, b in pairwise([*starts, end])]
+        found = topics_of(analysis, part.start, end, min(fewest, most), most)
+        part.children[:0] = [Part(None, topic.start, topic.end, belonging=topic.belonging) for topic in found]

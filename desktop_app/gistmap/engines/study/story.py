@@ -5,12 +5,15 @@ from collections.abc import Collection, Iterator
 import numpy as np
 
 from gistmap.engines.study.analysis import Analysis
-from gistmap.engines.study.hanging import MOST_CHILDREN, MOST_DEPTH
+from gistmap.engines.study.hanging import MOST_CHILDREN
 from gistmap.inference.governing import GoverningModel
 from gistmap.inference.rankers import Features
 
 LOOK_BACK, LEAD = 8, 3  # A sentence may hang from one of so many before it, or from the opening ones.
-LATENESS = 0.005  # What a link loses for each sentence before its child. Chosen by cross-validation on the news maps.
+# Chosen by cross-validation on the news maps.
+MOST_DEPTH = 5
+FROM_THE_LEAD = 0.015  # What a link gains by starting at the lead.
+LATENESS = 0.005  # What it loses for each sentence before its child.
 
 
 def link_features(analysis: Analysis, mrd: GoverningModel | None) -> tuple[np.ndarray, np.ndarray, Features]:
@@ -51,7 +54,7 @@ def story_links(analysis: Analysis, refused: Collection[int] = ()) -> Iterator[t
     above, below, features = link_features(analysis, analysis.models.mrd)
     (logits,) = analysis.models.story("links", features)
     chances = 0.5 + 0.5 * np.tanh(logits / 2)
-    gains = chances - LATENESS * below - 9 * np.isin(below, list(refused))
+    gains = chances + FROM_THE_LEAD * (above == lead) - LATENESS * below - 9 * np.isin(below, list(refused))
     shown = np.arange(len(analysis.sentences)) == lead
     children, depths = np.zeros((2, len(shown)))
     while (open_links := shown[above] & ~shown[below] & (gains > -5)).any():
