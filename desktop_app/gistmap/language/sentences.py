@@ -31,7 +31,7 @@ _ORDINAL = re.compile(
     r"\b(?:[Aa]m|[Ii]m|[Vv]om|[Zz]u[mr]|[Dd](?:e[mnrs]|ie|as)|[Ss]eit|bis) \d{1,2}\. $"
 )  # "im 19. Jahrhundert"
 _SYMBOL = re.compile("[=|#{}\\\\\u2200-\u22ff\U0001d400-\U0001d7ff]")
-_INNER_STOP = re.compile(r"[.!?]\W* ")
+_INNER_STOP = re.compile(r"[.!?؟।。！？](?=([^\w ]{0,9} \W{0,9}\w\S{0,30}))")
 _WORD = re.compile(r"\w+")
 LONGEST_SENTENCE = 1200
 _CUT_LENGTH = 120
@@ -94,28 +94,31 @@ def _cuts(text: str, start: int, end: int) -> Iterator[int]:
 
 
 def _spaced_starts(text: str, language: str) -> Iterator[int]:
-    """spaCy's boundaries, mended where its rule of "a stop, then a word" is too simple."""
-    if text.isascii() and not _INNER_STOP.search(text):
-        return
-    import numpy as np
+    """spaCy is shown only the words on either side of each stop, which is all that its rule looks at."""
+    last = 0
+    for stop in _INNER_STOP.finditer(text):
+        begin, end = text.rfind(" ", max(0, stop.start() - 40), stop.start()) + 1, stop.end(1)
+        begin = max(begin, stop.start() - 40)
+        for start in (begin + offset for offset in _starts_in(text[begin:end], language)):
+            before = max(0, start - 10)
+            numbered = (text[start].isdigit() and _NUMBERED.search(text, before, start)) or _ORDINAL.search(
+                text, before, start
+            )
+            if start > last and not numbered and not _continues(text, start):
+                yield (last := start)
 
-    tokens = pipeline(language)(text)
-    offsets, flags = tokens.to_array(["IDX", "SENT_START"]).reshape(-1, 2).T
-    after_stop = {match.end() for match in re.finditer(r"\. ", text)}
-    for i in np.flatnonzero((flags == 1) | np.isin(offsets, list(after_stop))).tolist():
-        if i == 0:
-            continue
-        token = tokens[i]
+
+def _starts_in(words: str, language: str) -> Iterator[int]:
+    """spaCy's boundaries, mended where its rule of "a stop, then a word" is too simple."""
+    for before, token in pairwise(pipeline(language)(words)):
         start = token.idx
-        if flags[i] == 1:
+        if token.is_sent_start:
             # spaCy leaves an opening quote or bracket with the sentence before.
-            while start and (text[start - 1] in _OPENERS or text[start - 2 : start] == "« "):
+            while start and (words[start - 1] in _OPENERS or words[start - 2 : start] == "« "):
                 start -= 1
-            numbered = token.is_digit and _NUMBERED.search(text, max(0, start - 6), start)
-            numbered = numbered or _ORDINAL.search(text, max(0, start - 10), start)
-            if text[start - 1 : start] == " " and not numbered and not _continues(text, start):
+            if words[start - 1 : start] == " ":
                 yield start
-        elif token.is_title and token.is_stop and len(token) > 1 and _may_end_sentence(tokens[i - 1].text):
+        elif token.is_title and token.is_stop and len(token) > 1 and _may_end_sentence(before.text_with_ws):
             yield start  # "... in the U.S. The ..."
 
 
@@ -125,4 +128,4 @@ def _continues(text: str, start: int) -> bool:
 
 
 def _may_end_sentence(abbreviation: str) -> bool:
-    return len(abbreviation) > 1 and abbreviation not in _LEADS_ON
+    return len(abbreviation) > 2 and abbreviation.endswith(". ") and abbreviation.rstrip() not in _LEADS_ON
