@@ -15,5 +15,5 @@ def study(document: Document, size: int, options: Options, progress: Progress) -
     analysis = analyse(document, Models.of(options), progress)
     progress("Arranging the map", 1)
     if options.labels in (None, "study"):
-        return draft(analysis, options.kind, size, Wishes())
+        return draft(analysis, options.kind, size, Wishes(), padded=options.nodes is not None)
     return relabelled(draft(analysis, "ssm", size, Wishes()), document, options)

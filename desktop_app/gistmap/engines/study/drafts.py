@@ -2,22 +2,26 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import accumulate, islice
 from pathlib import Path
 
 from gistmap.engines.draft import ROOT, Entry, centre, node_id
+from gistmap.engines.options import FEWEST_NODES
 from gistmap.engines.prose import is_notes
 from gistmap.engines.sections import sections_of
 from gistmap.engines.study import ideas
 from gistmap.engines.study.analysis import Analysis
-from gistmap.engines.study.choosing import Chooser, Wishes
+from gistmap.engines.study.choosing import Choice, Chooser, Wishes
 from gistmap.engines.study.glossary import Labels
 from gistmap.engines.study.hanging import hang
 from gistmap.engines.study.skeleton import skeleton
 from gistmap.engines.study.story import story_links
 
+FILLER = -3.2  # Terms below this score mostly read as filler.
 
-def draft(analysis: Analysis, kind: str, size: int, wishes: Wishes) -> list[Entry]:
+
+def draft(analysis: Analysis, kind: str, size: int, wishes: Wishes, *, padded: bool = True) -> list[Entry]:
+    """Unless `padded`, a map of key phrases ends early where the good ones run out."""
     top = _centre(analysis)
     if is_notes(analysis.document):
         return [top, *islice(_outline(analysis, Labels(analysis.glossary)), size - 1)]
@@ -25,8 +29,16 @@ def draft(analysis: Analysis, kind: str, size: int, wishes: Wishes) -> list[Entr
         return list(islice(_report(analysis, top, wishes), size))
     names = [top.source.phrase, top.source.phrase.partition(" (")[0]]  # "Mercury (planet)" is Mercury.
     whole = skeleton(analysis)
-    choices = islice(Chooser(analysis, kind, whole, replace(wishes, said=[*names, *wishes.said])), size - 1)
-    return [top, *hang(analysis, list(choices), whole, ROOT)]
+    choices = list(islice(Chooser(analysis, kind, whole, replace(wishes, said=[*names, *wishes.said])), size - 1))
+    if not padded and kind == "ksm":
+        choices = _worthwhile(choices, max(FEWEST_NODES, size // 2))
+    return [top, *hang(analysis, choices, whole, ROOT)]
+
+
+def _worthwhile(choices: list[Choice], fewest: int) -> list[Choice]:
+    """Up to where good ideas are furthest ahead of filler."""
+    leads = list(accumulate((1 if choice.idea.score >= FILLER else -1 for choice in choices), initial=0))
+    return choices[: max(range(min(fewest, len(choices)), len(leads)), key=leads.__getitem__)]
 
 
 def _centre(analysis: Analysis) -> Entry:

@@ -109,8 +109,8 @@ class Glossary:
             return (
                 log(inside)
                 + 2 * apart
-                + 0.4 * term.score
-                + 0.5 * (" " in term.key)
+                + 0.5 * term.score
+                + 0.9 * (" " in term.key)
                 + whole
                 + 2 * term.is_noun
                 + 0.7 * (start <= term.uses[0] <= start + 1)

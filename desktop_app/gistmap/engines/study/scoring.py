@@ -1,11 +1,11 @@
 """A passage's terms, sentences and topic breaks as the trained rankers score them."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
+from gistmap.engines.study.blandness import blandness
 from gistmap.engines.study.genre import is_report
 from gistmap.engines.study.passage import Mention, Passage, tag
 from gistmap.engines.study.sentence_features import break_features, sentence_features
@@ -13,14 +13,9 @@ from gistmap.engines.study.term_features import is_complete, term_features
 from gistmap.inference.rankers import Rankers
 from gistmap.inference.tagging import Tagger
 
-UNSURE = -1.0  # In log odds.
+UNSURE = 0.0  # In log odds.
 # How much less a place in a summary counts than one in a glossary, which no report has. Set on a held-out book.
 GIST, GIST_OF_A_REPORT = 3.0, 1.5
-_DATE = re.compile(
-    r"\b(?:January|February|March|April|May|June|July|August|September|October|November|December|[A-Z][a-z]{2,5}day"
-    r"|years?|months?|weeks?|century)$"
-)
-EVERYDAY = 7.8  # The rarity of about the 2,500th commonest word.
 
 
 @dataclass(eq=False)
@@ -76,19 +71,8 @@ def _term(
     is_noun = any(passage.letters[s][end - 1] in "NP" for s, _, end in best)
     homes, uses = [m.sentence for m in best], [m.sentence for m in mentions]
     if listed < UNSURE:
-        score -= min(1, (UNSURE - listed) / 2) * _blandness(passage, mentions, alone, rarity)
+        score -= min(1, (UNSURE - listed) / 2.5) * blandness(passage, mentions, alone, rarity)
     return Term(key, _label(passage, best[0], mentions), score, homes, uses, alone, is_noun)
-
-
-def _blandness(passage: Passage, mentions: list[Mention], alone: int, rarity: Callable[[str], float]) -> float:
-    """A summary uses everyday words and passing phrases too, but they make poor labels."""
-    index, start, end = mentions[0]
-    tokens, letters = passage.tokens[index][start:end], passage.letters[index][start:end]
-    is_plain = [rarity(token) < EVERYDAY and letter != "P" for token, letter in zip(tokens, letters, strict=True)]
-    is_passing = len(mentions) == 1 and ((letters[0] in "AVGC" and is_plain[0]) or all(is_plain) or "&" in letters)
-    is_vague = len(tokens) == 1 and (is_plain[0] or letters == "A" or 2 * alone <= len(mentions))
-    is_vague |= bool(_DATE.search(tokens[-1]))
-    return 1.2 * is_passing + 2 * is_vague
 
 
 def _label(passage: Passage, defined: Mention, mentions: list[Mention]) -> str:

@@ -21,6 +21,9 @@ _NO_SUBJECT = re.compile(
     r"additional files?|supplementary material|thank you\W*|thanks\W*)",
     re.I,
 )
+_RETELLING = re.compile(
+    r"[\d. ]*(?:abstract|preface|(?:chapter )?summary|(?:learning )?objectives|lesson topics|agenda|outline)", re.I
+)
 
 
 @dataclass(eq=False)
@@ -52,6 +55,11 @@ def skeleton(analysis: Analysis) -> Part:
                 is_minor and _NO_SUBJECT.fullmatch(section.heading.text)
             )
     whole = next(iter(parts.values()))
+    for part in parts.values():  # Beside enough sections that name topics, one that only retells them is left out.
+        if sum(not child.left_out for child in part.children) > FEWEST_BRANCHES + 1:
+            for child in part.children:
+                is_small = 6 * (child.end - child.start) < whole.end and not child.children
+                child.left_out |= bool(is_small and child.heading and _RETELLING.fullmatch(child.heading.text))
     while len(shown := [part for part in whole.children if not part.left_out]) == 1 and shown[0].children:
         whole.children = [*(part for part in whole.children if part.left_out), *shown[0].children]
     is_mostly_headed = 2 * sum(part.end - part.start for part in shown) > whole.end
