@@ -184,3 +184,39 @@ def test_too_many_pages_are_refused(pdf, monkeypatch):
     monkeypatch.setattr(limits, "PAGES", 1)
     with pytest.raises(gistmap.GistmapError, match="limit of 1 pages"):
         gistmap.read(pdf([(70, 70, PROSE)], [(70, 70, MORE)]))
+
+
+def test_layout_that_was_typed_by_hand_in_word(tmp_path, listed):
+    document = docx.Document()
+    paragraph = document.add_paragraph()
+    paragraph.add_run("Deposits").bold = True
+    paragraph.add_run(f"\n{MORE}")
+    for line in ("• Till", "\t- Clay", "• Sand"):
+        document.add_paragraph(line)
+    row = document.add_table(1, 2).rows[0]
+    row.cells[0].text, row.cells[1].text = "Esker", "A long ridge of gravel"
+    document.add_heading("Sources", 1)
+    document.add_paragraph("Glaciers have shrunk since 1950", "List Bullet")
+    document.save(path := tmp_path / "notes.docx")
+    items = ["- Till", "  - Clay", "- Sand", "- Esker: A long ridge of gravel"]
+    assert listed(path) == ["# Deposits", MORE, *items, "# Sources", "- Glaciers have shrunk since 1950"]
+
+
+@pytest.mark.parametrize(
+    ("line", "kept"),
+    [
+        ("Images from the Hubble telescope showed that the universe expands.", True),
+        ("Credit: money that a bank lends.", True),
+        ("Mitosis = cell division", True),
+        ("# of trials was five.", True),
+        ("Image courtesy of the ice museum", False),
+        ("depth = probe.measure(ice)", False),
+    ],
+)
+def test_prose_is_told_from_credits_and_code(write, listed, line, kept):
+    assert (line in listed(write("a.txt", f"{PROSE}\n\n{line}\n\n{MORE}"))) == kept
+
+
+def test_a_page_cut_inside_its_first_comment_has_no_text(write):
+    with pytest.raises(gistmap.GistmapError, match="no text"):
+        gistmap.read(write("a.html", "<!-- saved from"))

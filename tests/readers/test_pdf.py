@@ -161,3 +161,17 @@ def test_scanned_pages_among_others_are_reported(scan, pdf, tmp_path, monkeypatc
 @pytest.mark.skipif(not ocr.is_installed(), reason="needs the [ocr] extra")
 def test_ocr_reads_a_scan(scan):
     assert texts(scan) == SENTENCES[:1]
+
+
+def test_a_narrow_gutter_parts_columns_and_a_wide_space_does_not(pdf):
+    from reportlab.pdfbase.pdfmetrics import stringWidth
+
+    lines = textwrap.wrap(" ".join(SENTENCES), 34)
+    half = len(lines) // 2 + 1
+    page = []
+    for row, line in enumerate(lines):  # Each line is justified to 170 points, and the gutter is 10.
+        left, words = 70 + 180 * (row >= half), line.split()
+        widths = [stringWidth(word, "Helvetica", 10) for word in words]
+        space = 3 if row == len(lines) - 1 else (170 - sum(widths)) / (len(words) - 1)
+        page += [(left + sum(widths[:i]) + i * space, 200 + 12 * (row % half), word) for i, word in enumerate(words)]
+    assert texts(pdf(sorted(page, key=lambda word: word[1]))) == SENTENCES

@@ -5,6 +5,7 @@ import re
 from gistmap.core.document import Document, Heading, Paragraph, Sentence
 from gistmap.language.sentences import ends_sentence, is_whole
 
+_OPEN_ENDS = {"en": "a an the and or as that of to by is are".split(), "fr": ["et", "ou", "de"], "es": ["y", "o", "de"]}
 _GLOSSARY_ENTRY = re.compile(r"[^:.]{2,40}: [A-Z]")
 
 
@@ -21,13 +22,21 @@ def standing_sentences(document: Document) -> set[int]:
         for sentence in paragraph.sentences:
             text = sentence.text
             if paragraph.depth:  # An item may start in lower case, and needs no full stop.
-                stands = notes or sentence.start in holders or is_whole(text[:1].upper() + text[1:].rstrip(","))
+                stands = notes or sentence.start in holders or _is_whole_item(text, document.language)
             else:
                 stands = bool(is_whole(text) or _GLOSSARY_ENTRY.match(text)) and (ends_sentence(text) or not punctuated)
             is_first = firsts.setdefault(text.casefold(), sentence.start) == sentence.start
             if stands and (is_first or (notes and paragraph.depth > 1)):
                 standing.add(sentence.start)
     return standing or set(firsts.values())
+
+
+def _is_whole_item(text: str, language: str) -> bool:
+    """One that starts in lower case and has a full stop, or that ends in a small word, is half of a sentence."""
+    if ends_sentence(text):
+        return is_whole(text)
+    last = text.rpartition(" ")[2]
+    return is_whole(text[:1].upper() + text[1:]) and last not in _OPEN_ENDS.get(language, ())
 
 
 def is_notes(document: Document) -> bool:

@@ -12,12 +12,16 @@ from gistmap.core.errors import GistmapError
 from gistmap.readers import limits
 from gistmap.readers.markup import Element
 
+_BROKEN = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError)
+# What python-docx and python-pptx raise when a part or an element that they count on is missing.
+_MALFORMED = (LookupError, ValueError, AttributeError, TypeError)
 _MARKUP = (".xml", ".rels", ".html", ".xhtml", ".htm", ".opf")
 
 
 @contextmanager
-def opened(data: bytes, kind: str) -> Iterator[zipfile.ZipFile]:
+def opened(data: bytes, kind: str, *errors: type[Exception]) -> Iterator[zipfile.ZipFile]:
     """Whatever goes wrong with the archive or its parts, in this block too, becomes one message."""
+    expected: tuple[type[Exception], ...] = (*_BROKEN, *_MALFORMED, *errors)
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             members = archive.infolist()  # zipfile unpacks no more than the sizes that these state.
@@ -31,7 +35,7 @@ def opened(data: bytes, kind: str) -> Iterator[zipfile.ZipFile]:
     except etree.XMLSyntaxError as error:
         limits.check_nesting(limits.NESTING + ("depth" in str(error)))  # libxml2 stops at 256 levels.
         raise _damaged(kind) from error
-    except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, NotImplementedError) as error:
+    except expected as error:
         raise _damaged(kind) from error
 
 

@@ -25,15 +25,21 @@ def read(data: bytes, request: Request) -> Extract:
         items = {item.get("id"): item for item in package.iter("{*}item")}
         guide = {ref.get("href") for ref in package.iter("{*}reference") if ref.get("type") in _APPARATUS}
         spine = dict.fromkeys(ref.get("idref") for ref in package.iter("{*}itemref") if ref.get("linear") != "no")
-        for done, item in enumerate(items[key] for key in spine):
+        present = set(files.namelist())
+        missing = sum(key not in items for key in spine)
+        for done, item in enumerate(items[key] for key in spine if key in items):
             request.progress("Reading", done / len(spine))
             href = item.attrib["href"]
             path = posixpath.normpath(posixpath.join(posixpath.dirname(name), unquote(href)))
             if path in locked:
                 raise GistmapError("this e-book is locked by its publisher (DRM). Ask them for an unlocked copy.")
+            if path not in present:
+                missing += 1
+                continue
             is_title_page = re.search(r"title[-_]?page", href, re.I)
             if href not in guide and "nav" not in item.get("properties", "").split() and not is_title_page:
                 root = markup.parse(_EMPTY_ELEMENT.sub(r"<\1\2></\1>", decode(files.read(path))))
                 passages += markup.passages(root)
     faked_headings.promote(passages)
-    return Extract(passages, package.findtext(".//{http://purl.org/dc/elements/1.1/}title") or "")
+    notices = [f"Parts of this e-book are missing from its file ({missing} of them)."] * bool(missing)
+    return Extract(passages, package.findtext(".//{http://purl.org/dc/elements/1.1/}title") or "", notices=notices)

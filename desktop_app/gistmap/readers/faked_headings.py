@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 
 from gistmap.readers.passages import Passage
 
@@ -64,4 +65,6 @@ def without_idle(passages: list[Passage]) -> list[Passage]:
             kept[-1].level = min(following, passage.level)
         elif not (passage.guessed and 0 < following <= passage.level):
             kept.append(passage)
+        elif passage.text.count(" ") >= 4 and passage.page is None:  # A point that its author stressed.
+            kept.append(replace(passage, level=0, depth=1))
     return kept[::-1]

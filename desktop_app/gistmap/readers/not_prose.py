@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from gistmap.language.sentences import ends_sentence
+from gistmap.language.words import word_count
 from gistmap.readers.passages import Passage
 
 _NUMBERED = r"(?:[\dA-Z]{1,2}[\d.]*\s+)?"
@@ -17,12 +18,14 @@ _APPARATUS = re.compile(
     "[íi]ndice(?: de contenidos?)?|contenidos?|véase también|inhalt(?:sverzeichnis)?|weblinks|目次|目录|索引):?"
 )
 _AMBIGUOUS = re.compile(_NUMBERED + "(?i:notes|sources|references?|index):?")
-_ENDS_IN_NUMBER = re.compile(r"\d$")
+_CITES = re.compile(r"\(\d{4}[a-z]?\)|, \d{4}\.|\d{4}[,;] ?\d|\bet al\b|https?://|\bpp?\. ?\d|[, ]\d{1,3}$")
 _REFERENCE = re.compile(r"\b(?:1[5-9]|20)\d\d\b|\bet al\b|https?://|\bpp?\. ?\d")
 _CAPTION = re.compile(
     r"(?i:fig(?:ure|ura)?\.?|table(?:au)?|tabla|tabelle|abb(?:ildung|\.)|listing|exhibit|[図表图]) ?[A-Z]?\.?\d[\d.-]*"
     r"(?:\s*[:.–—|](?!\d)|\s+(?=[A-Z(])|$)"
-    r"|(?i:(?:CC )?(?:image|photo|picture)s? (?:by|courtesy|credit|source|from)\b|(?:source|credit)s? ?:|©)"
+)
+_CREDIT = re.compile(
+    r"(?i:(?:CC )?(?:image|photo|picture)s? (?:by|courtesy|credit|source|from))\b|©|Sources? ?: ?(?:[A-Z]|http|www)"
 )
 _CONTENTS_LINE = re.compile(r"(?:[.·…] ?){5}\s*[\divx]{1,4}(?:\s|$)")
 _CODE = re.compile(
@@ -32,20 +35,18 @@ _CODE = re.compile(
 )
 _ADDRESS = re.compile(r"\S*(?:https?://|www\.|\w@\w)\S*")
 _WORD = re.compile(r"[^\W\d_]{2,}")
-_IDEOGRAPH = re.compile("[\u3040-\u30ff\u4e00-\u9fff]")
 
 
 def is_caption(text: str) -> bool:
-    return bool(_CAPTION.match(text))
+    return bool(_CAPTION.match(text) or (_CREDIT.match(text) and (word_count(text) < 8 or not ends_sentence(text))))
 
 
 def is_scrap(text: str, *, on_slide: bool = False) -> bool:
     """A table's cell, a diagram's label or a formula: a few words that are no sentence."""
     words = _WORD.findall(text)
-    count = len(words) + len(_IDEOGRAPH.findall(text)) // 2
     if 2 * sum(map(len, words)) < len(text) - text.count(" "):
         return True
-    return count < (2 if ends_sentence(text) else 4 if on_slide or text.endswith(":") else 6)
+    return word_count(text) < (2 if ends_sentence(text) else 4 if on_slide or text.endswith(":") else 6)
 
 
 def without(passages: Sequence[Passage]) -> list[Passage]:
@@ -73,7 +74,7 @@ def _is_stray(passage: Passage) -> bool:
 
 def _reads_as_words(text: str) -> bool:
     """A student's note, such as "osmosis = diffusion of water", has a run of plain words outside any quotes."""
-    return bool(re.search(r"= ?(?:[^\W\d_]+ ){2}[^\W\d_]+", text[:300]))
+    return bool(re.search(r"= ?[^\W\d_]+ [^\W\d_]+(?: |$)|^[A-Z][^\W\d_]+ = [^\W\d_]+$", text[:300]))
 
 
 def _outside_apparatus(passages: Sequence[Passage]) -> Iterator[Passage]:
@@ -86,8 +87,8 @@ def _outside_apparatus(passages: Sequence[Passage]) -> Iterator[Passage]:
             # "References" and "Index" are also topics in programming, and "Notes" may be a student's own.
             section = [passage.text for passage in passages[start + 1 : end]]
             is_topic = 2 * sum(len(text) for text in section if _is_prose(text)) > sum(map(len, section))
-            cites = any(_REFERENCE.search(text) or _ENDS_IN_NUMBER.search(text[-5:]) for text in section)
-            if not is_topic and (cites or not section or not _AMBIGUOUS.fullmatch(heading.text)):
+            cites = 3 * sum(bool(_CITES.search(text)) for text in section) >= len(section)
+            if not is_topic and (cites or not _AMBIGUOUS.fullmatch(heading.text)):
                 start = end
                 continue
         yield from passages[start:end]

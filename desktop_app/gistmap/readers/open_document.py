@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from gistmap.readers import archive, faked_headings, not_prose
+from gistmap.readers import archive, faked_headings, not_prose, typed_layout
 from gistmap.readers.markup import Element
 from gistmap.readers.passages import TYPEWRITER, Extract, Request, Run, passage_of
 
@@ -66,9 +66,10 @@ def read(data: bytes, request: Request) -> Extract:
         if "Title" in names.split() and not title:
             title = passage.text.strip()
         elif passage.text.strip():
-            in_cell = paragraph.getparent().tag == f"{_TABLE}table-cell" and not passage.level
-            passages += [] if in_cell and not_prose.is_scrap(passage.text) else [passage]
-    passages = not_prose.without_code(passages)
+            passage.row = next(paragraph.iterancestors(f"{_TABLE}table-row"), None)
+            passages.append(passage)
+    typed_layout.nest_bullets(passages)
+    passages = list(typed_layout.from_tables(not_prose.without_code(passages)))
     faked_headings.promote(passages)
     return Extract(passages, title)
 

@@ -32,6 +32,7 @@ class Passage:
     size: float = 0  # Of its type, in points, where the format says.
     page: int | None = None
     lines: list[tuple[int, Box]] = field(default_factory=list)  # Where in `text` each printed line starts.
+    row: object = None  # Of the table that it is in.
     guessed: bool = False  # It is a heading only by its looks.
     code: bool = False  # All of it is in a typewriter face.
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from gistmap.readers import faked_headings, limits, markdown
 from gistmap.readers.passages import Extract, Passage
 
-_MARKDOWN_HEADING = re.compile(r"^#{1,6} \S", re.M)
+_MARKDOWN_HEADING = re.compile(r"(?:\A|\n\n)\s?#{1,6} (?![a-z]+ .*\.$)\S", re.M)
 _BULLET = re.compile(r"(?:[-*+–•◦▪·‣]|\d{1,2}[.)]|[a-z]\))\s+|[•・]")
 _UNDERLINE = re.compile(r"(=|-|~){3,}")
 _ITALIC = re.compile(r"(?<!\w)_([^_]{1,300})_(?!\w)")

@@ -6,9 +6,10 @@ from typing import Any
 
 import pptx
 from pptx.enum.shapes import PP_PLACEHOLDER
+from pptx.exc import InvalidXmlError
 from pptx.shapes.group import GroupShape
 
-from gistmap.readers import archive, limits, not_prose, slide_titles
+from gistmap.readers import archive, faked_headings, limits, not_prose, slide_titles, typed_layout
 from gistmap.readers.passages import TYPEWRITER, Extract, Passage, Request, Run, passage_of
 
 _FURNITURE = (PP_PLACEHOLDER.DATE, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.HEADER, PP_PLACEHOLDER.SLIDE_NUMBER)
@@ -17,14 +18,15 @@ _FURNITURE = (PP_PLACEHOLDER.DATE, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.HEADER,
 def read(data: bytes, request: Request) -> Extract:
     title = ""
     passages: list[Passage] = []
-    with archive.opened(data, "presentation"):
-        slides = pptx.Presentation(io.BytesIO(data)).slides
+    with archive.opened(data, "presentation", InvalidXmlError):
+        deck = pptx.Presentation(io.BytesIO(data))
+        slides = deck.slides
         limits.check(len(slides), limits.PAGES, " slides")
         for page, slide in enumerate(slides, 1):
             request.progress("Reading", page / len(slides))
             if limits.within_nesting(slide.element).get("show") in ("0", "false"):
                 continue
-            heading = slide.shapes.title
+            heading = _title(slide, deck.slide_height or 0)
             text = " ".join(heading.text_frame.text.split()) if heading is not None else ""
             kind = slide.slide_layout.element.get("type")
             if page == 1 and text and _is_title_slide(slide):
@@ -36,13 +38,29 @@ def read(data: bytes, request: Request) -> Extract:
                 passages += [passage_of(_runs(paragraph), page=page) for paragraph in notes.paragraphs]
         count = len(slides)
     passages = not_prose.without_code([passage for passage in passages if passage.text.strip()])
+    typed_layout.nest_bullets(passages)
     return Extract(slide_titles.merged(passages), title, count)
+
+
+def _title(slide: Any, height: int) -> Any:
+    """With no box meant for it, the topmost short text, if it is near the top."""
+    if slide.shapes.title is not None:
+        return slide.shapes.title
+    boxes = (shape for shape in slide.shapes if shape.has_text_frame and shape.text_frame.text.strip())
+    top = min(boxes, key=lambda shape: shape.top or 0, default=None)
+    if top is None or (top.top or 0) > height / 4 or "\n" in top.text_frame.text.strip():
+        return None
+    return top if faked_headings.could_be_heading(top.text_frame.text) else None
 
 
 def _is_title_slide(slide: Any) -> bool:
     kinds = {shape.placeholder_format.type for shape in (*slide.placeholders, *slide.slide_layout.placeholders)}
     has_body = any(s.has_text_frame and s.text_frame.text for s in slide.placeholders if s != slide.shapes.title)
-    is_bare = not has_body and sum(len(shape.text_frame.text) for shape in slide.shapes if shape.has_text_frame) < 200
+    is_bare = (
+        slide.shapes.title is not None
+        and not has_body
+        and sum(len(shape.text_frame.text) for shape in slide.shapes if shape.has_text_frame) < 200
+    )
     return is_bare or not kinds.isdisjoint((PP_PLACEHOLDER.CENTER_TITLE, PP_PLACEHOLDER.SUBTITLE))
 
 

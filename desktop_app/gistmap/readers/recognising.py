@@ -11,6 +11,7 @@ from gistmap.readers.passages import Extract, Request
 _PACKED = {".pdf": "PDF", ".docx": "Word document", ".odt": "text document", ".pptx": "presentation", ".epub": "e-book"}
 SUFFIXES = (*_PACKED, ".html", ".htm", ".xhtml", ".md", ".markdown", ".txt", ".srt", ".vtt")
 _WEB_PAGE = re.compile(r"\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*){0,5}<(?:!doctype html|html|head|body)\b", re.I | re.S)
+_OTHER_OFFICE = re.compile(rb"(?:template|slideshow|macroEnabled(?:Template)?)\.main\+xml")
 _OTHERS = {
     b"{\\rtf": "this is an RTF file. Save it as .docx or PDF.",
     b"%!PS": "this is a PostScript file. Save it as PDF.",
@@ -55,7 +56,12 @@ def _binary_reader(data: bytes, suffix: str) -> str | None:
 def _archive_reader(data: bytes, suffix: str) -> str:
     with archive.opened(data, _PACKED.get(suffix, "archive")) as files:
         names = files.namelist()
+        types = b"".join(files.read(name) for name in ("[Content_Types].xml", "_rels/.rels") if name in names)
         kind = files.read("mimetype") if "mimetype" in names else b""
+    if b"purl.oclc.org/ooxml" in types or _OTHER_OFFICE.search(types):
+        raise GistmapError(
+            "this is a template, a slide show, or a strict or macro file. Save it as plain .docx or .pptx."
+        )
     if "META-INF/container.xml" in names:
         return "epub"
     if b"opendocument.text" in kind:

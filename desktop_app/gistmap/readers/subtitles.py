@@ -10,7 +10,7 @@ PAUSE = 1.5  # Seconds of silence after a sentence that start a paragraph.
 LONGEST_PARAGRAPH = 700  # In characters, for a speaker who never pauses.
 TIMING = re.compile(r"^[ \t]*((?:\d{1,3}:){1,2}\d\d?[.,]\d{1,3}) *--> *((?:\d{1,3}:){1,2}\d\d?[.,]\d{1,3}).*$", re.M)
 _TAG = re.compile(r"</?(?:[a-zA-Z]|\d\d:)[^<>]{0,100}>|\{\\[^{}]{0,100}\}")
-_NOT_SPOKEN = re.compile(r"\[[^\[\]]{0,60}\]|^\([^()]{0,60}\)$|♪.*|^(?:[-–]|>>) ?|^[A-Z][A-Z .]{2,30}: ")
+_NOT_SPOKEN = re.compile(r"\[[^\[\]]{0,60}\]|^\([^()]{0,60}\)$|♪[^♪]*♪?|^(?:[-–]|>>) ?|^[A-Z][A-Z .]{3,30}: (?![a-z])")
 # A comment, or the number or name of the next cue.
 _AFTER_CUE = re.compile(r"\n ?\n(?:NOTE\b.*|[^\n]*\n\Z)|\n\d+\s*\Z", re.S)
 

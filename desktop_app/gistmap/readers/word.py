@@ -9,14 +9,19 @@ from functools import cache
 import docx
 from docx.oxml.ns import nsmap, qn
 
-from gistmap.readers import archive, faked_headings, limits, not_prose
+from gistmap.readers import archive, faked_headings, limits, not_prose, typed_layout
 from gistmap.readers.markup import Element
 from gistmap.readers.passages import TYPEWRITER, Extract, Passage, Request, Run, passage_of
 
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"  # A text box, a second time.
 _LEFT_OUT = re.compile(r"toc |toc$|caption|table of|index |bibliography|header|footer|.*(?:code|verbatim|preformatted)")
 _LEVELLED = re.compile(r"(heading|list(?: bullet| number)?) ?([1-9]?)")
-_SPACES = {qn(f"w:{tag}"): text for tag, text in (("tab", " "), ("br", " "), ("cr", " "), ("noBreakHyphen", "-"))}
+_SPACES = {
+    qn("w:tab"): "\t",
+    qn("w:br"): typed_layout.BREAK,
+    qn("w:cr"): typed_layout.BREAK,
+    qn("w:noBreakHyphen"): "-",
+}
 
 
 @dataclass(frozen=True)
@@ -56,20 +61,27 @@ def read(data: bytes, request: Request) -> Extract:
             form = _with(style, paragraph)
             runs = [(_text(r), _with(styled(_value(r, "w:rPr/w:rStyle"), form), r)) for r in _runs(paragraph)]
             runs = [(text, look) for text, look in runs if not look.hidden]
-            if (worded := [look for text, look in runs if text.strip()]) and not _LEFT_OUT.match(form.name):
-                passage = passage_of([Run(text, look.bold, look.italic, look.code) for text, look in runs])
-                passage.level, passage.depth = form.level, 0 if form.level else form.depth
-                passage.size = min(look.size for look in worded)
-                in_cell = paragraph.getparent().tag == qn("w:tc") and not form.depth and not form.level
-                if not (in_cell and not_prose.is_scrap(passage.text)):
-                    opens_centred = form.centred and not found and (passage.level or passage.bold)
-                    found.append((passage, "title" if opens_centred else form.name))
+            sizes = [look.size for text, look in runs if text.strip()]
+            whole = [Run(text, look.bold, look.italic, look.code) for text, look in runs]
+            for line in (
+                ()
+                if not sizes or _LEFT_OUT.match(form.name)
+                else [whole]
+                if form.level
+                else typed_layout.lines_of(whole)
+            ):
+                passage = passage_of(line, level=form.level, depth=0 if form.level else form.depth, size=min(sizes))
+                passage.row = next(paragraph.iterancestors(qn("w:tr")), None)
+                opens_centred = form.centred and not found and (passage.level or passage.bold)
+                found.append((passage, "title" if opens_centred else form.name))
     return _extract(found)
 
 
 def _extract(found: list[tuple[Passage, str]]) -> Extract:
     title = next((passage for passage, name in found if name == "title"), None)
     passages = not_prose.without_code([p for p, name in found if p is not title and name != "subtitle"])
+    typed_layout.nest_bullets(passages)
+    passages = list(typed_layout.from_tables(passages))
     faked_headings.promote(passages)
     return Extract(passages, title.text if title else "")
 

@@ -119,4 +119,10 @@ def _faults(texts: list[str]) -> Iterator[float]:
     """What makes a sentence a poor node, however much it says."""
     for text in texts:
         words = text.count(" ") + 1 if " " in text[:30] else len(text) // 2
-        yield LEANING * bool(_LEANS.match(text)) + 0.5 * text.endswith("?") + max(0, words - 25) / 20 + (words < 5)
+        yield (
+            LEANING * bool(_LEANS.match(text))
+            + 0.5 * text.endswith("?")
+            + max(0, words - 25) / 20
+            + (words < 5)
+            + 0.5 * text[0].islower()
+        )

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import takewhile
 
+from gistmap.language.sentences import ends_sentence
 from gistmap.readers.pdf.lines import Line, Page, letters
 
 MARGIN = 0.2  # A share of the page's height. LaTeX sets its running heads this far in.
@@ -53,6 +54,8 @@ def _outermost(page: Page) -> list[Line]:
 
 
 def _repeats(line: Line, count: int, pages: int, body: float) -> bool:
+    if line.text[0].islower() and ends_sentence(line.text):  # The end of a paragraph, at the top of a column.
+        return False
     if count >= max(2 if line.size <= 1.1 * body else 3, 0.6 * pages) and not line.hang:
         return True
     # Large type that comes back now and then is a heading, such as the title of a slide and of its sequel.

@@ -77,7 +77,7 @@ def take_title(stated: str, pages: Sequence[Page], body: float) -> str:
         if largest and largest.size >= 1.15 * body:
             lines = _stacked_with(largest, [line for line in worded if line.size >= 0.85 * largest.size])
             rivals = (line for p in pages for line in p.lines if line.size == largest.size and line not in lines)
-            if len(lines) <= MOST_LINES + 1 and (len(worded) < 12 or sum(1 for _ in rivals) < 2):
+            if len(lines) <= MOST_LINES + 1 and (len(worded) < 12 or next(rivals, None) is None):
                 page.lines = [line for line in page.lines if line not in lines and not _is_masthead(line, lines)]
                 return " ".join(line.text for line in lines)
     printed = letters("".join(line.text for page in pages[:3] for line in page.lines))

@@ -39,6 +39,7 @@ class Line:
         page = self.page
         left, right = self.left / page.width, self.right / page.width
         top, bottom = self.top / page.height, self.bottom / page.height
+        left, right = (1 - right, 1 - left) if page.mirrored else (left, right)
         for _ in range(page.turns):
             left, top, right, bottom = 1 - bottom, left, 1 - top, right
         return Box(page.number, *(round(min(1, max(0, edge)), 4) for edge in (left, top, right, bottom)))
@@ -52,6 +53,7 @@ class Page:
     turns: int = 0  # Quarter turns clockwise from upright text to the page as a viewer shows it.
     lines: list[Line] = field(default_factory=list)
     scanned: bool = False
+    mirrored: bool = False  # Its script runs from right to left, so its places are measured from the right.
 
 
 def body_size(lines: Iterable[Line]) -> float:

@@ -64,11 +64,19 @@ def _starts_anew(paragraph: Lines, line: Line, block: Block) -> bool:
         return (
             (outdented and (ended or not wrapped)) or (ended and not wrapped) or line.left > first.hang + 3 * line.size
         )
-    if line.text[0].islower() and not ended:
+    if not ended and (line.text[0].islower() or (_is_caseless(line) and wrapped)):
         return False
     centred = abs(line.left + line.right - last.left - last.right) < 2 and abs(line.left - last.left) > 1
     indented = line.left > last.left + 0.6 * line.size
     return ended and (indented or not wrapped) if ended or centred else not wrapped and not _is_narrowed(paragraph)
+
+
+def _is_caseless(line: Line) -> bool:
+    return line.text[0].isalpha() and line.text[0].upper() == line.text[0].lower()
+
+
+def _ems(line: Line) -> float:
+    return (line.right - line.left) / line.size
 
 
 def _is_narrowed(paragraph: Lines) -> bool:
@@ -81,7 +89,7 @@ def rejoined(paragraphs: Iterable[Lines], body: float) -> list[Lines]:
     found: list[Lines] = []
     for lines in paragraphs:
         first = lines[0]
-        if first.size < 0.9 * body and _is_small_print(lines):
+        if first.size < 0.93 * body and _is_small_print(lines):
             continue
         for before in reversed(found[-LOOK_BACK:]):
             if _carries_on(before, lines):
@@ -107,13 +115,17 @@ def _carries_on(before: Lines, after: Lines) -> bool:
     last, first = before[-1], after[0]
     if last.level or first.level or first.hang or before[0].code or first.code or abs(last.size - first.size) > 0.5:
         return False
-    if ends_sentence(last.text) or last.text.endswith(":") or len(last.text) < 20 or is_caption(before[0].text):
+    if ends_sentence(last.text) or last.text.endswith(":") or _ems(last) < 7 or is_caption(before[0].text):
         return False
     if last.page is first.page and first.baseline > last.baseline:
         is_full = last.right > max(line.right for line in after) - 4 * last.size
-        return first.text[0].islower() and is_full and first.baseline - last.baseline < 2.5 * last.size
+        return (
+            (first.text[0].islower() or _is_caseless(first))
+            and is_full
+            and first.baseline - last.baseline < 2.5 * last.size
+        )
     is_full = last.right - last.left > 0.8 * max(line.right - line.left for line in (*before[-3:], *after[:3]))
-    is_prose = last.bold == first.bold and not is_caption(first.text) and len(last.text) > 35
+    is_prose = last.bold == first.bold and not is_caption(first.text) and _ems(last) > 11
     return is_full and (first.text[0].islower() or (is_prose and (len(after) > 1 or ends_sentence(first.text))))
 
 
