@@ -10,7 +10,7 @@ from gistmap.core.document import Document
 from gistmap.core.errors import GistmapError
 from gistmap.core.mindmap import MindMap
 
-__all__ = ["Document", "GistmapError", "MindMap", "generate", "read", "save"]
+__all__ = ["Document", "GistmapError", "MindMap", "generate", "load", "read", "save"]
 
 
 def read(path: str | os.PathLike[str], *, pages: str | None = None, password: str | None = None) -> Document:
@@ -37,6 +37,13 @@ def generate(
 
     options = engines.Options(kind, nodes, engine, labels, device, None if model is None else Path(model))
     return engines.propose(source if isinstance(source, Document) else read(source), options)
+
+
+def load(path: str | os.PathLike[str]) -> MindMap:
+    """A map that was saved as `.gistmap`."""
+    from gistmap import formats
+
+    return formats.load(Path(path))
 
 
 def save(proposal: MindMap, path: str | os.PathLike[str]) -> None:

@@ -14,7 +14,7 @@ from gistmap.core.errors import GistmapError, PasswordNeeded
 from gistmap.core.progress import Progress, silent
 from gistmap.training import command as training
 
-_COMMANDS = ("map", "read", "doctor", "train")
+_COMMANDS = ("map", "read", "convert", "doctor", "train")
 _DEVICES = ("auto", "cpu", "cuda")
 
 
@@ -37,7 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _window_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="gistmap", description="Open the window.")
-    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a document to map")
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a document, or a saved map")
     parser.add_argument("--sample", action="store_true", help="open a map of the bundled sample")
     _add_model_options(parser)
     parser.set_defaults(run=_window)
@@ -57,7 +57,7 @@ def _parser() -> argparse.ArgumentParser:
 
     mapping = commands.add_parser("map", help="write a map of a document")
     mapping.add_argument("documents", nargs="+", type=Path, metavar="DOC", help="several make one map")
-    mapping.add_argument("-o", "--out", type=Path, action="append", required=True, help=".mm or .xmind; may repeat")
+    mapping.add_argument("-o", "--out", type=Path, action="append", required=True, help=".mm, .xmind or .gistmap")
     mapping.add_argument("--kind", choices=("ksm", "ssm"), default="ksm", help="key phrases (default) or sentences")
     mapping.add_argument("--nodes", type=training.positive, metavar="N", help="at most N (default: fits the length)")
     mapping.add_argument("--engine", metavar="NAME", help="study (default), mrd or lexrank")
@@ -73,6 +73,12 @@ def _parser() -> argparse.ArgumentParser:
     reading.add_argument("--json", action="store_true", help="print it as JSON")
     _add_reading_options(reading)
     reading.set_defaults(run=_read)
+
+    converting = commands.add_parser("convert", help="write a saved map in another format")
+    converting.add_argument("source", type=Path, metavar="IN", help="a .gistmap file")
+    converting.add_argument("out", type=Path, metavar="OUT")
+    converting.add_argument("--root", metavar="TEXT", help="make the node with this text the centre")
+    converting.set_defaults(run=_convert)
 
     doctor = commands.add_parser("doctor", help="show versions, the device in use and why, and the models")
     doctor.add_argument("--device", choices=_DEVICES, default="auto", help="the choice to check")
@@ -131,6 +137,19 @@ def _read(args: argparse.Namespace) -> None:
     _tell(document.notices)
     text = json.dumps(as_json(document), ensure_ascii=False) if args.json else as_text(document)
     sys.stdout.buffer.write(f"{text}\n".encode())
+
+
+def _convert(args: argparse.Namespace) -> None:
+    from gistmap import formats
+    from gistmap.core import edits
+
+    mindmap = formats.load(args.source)
+    if args.root is not None:
+        found = mindmap.saying(args.root)
+        if len(found) != 1:
+            raise GistmapError(f"{args.source}: {len(found)} nodes say {args.root!r}. Give text that only one has.")
+        mindmap = edits.reroot(mindmap, found[0])
+    formats.save(mindmap, [args.out])
 
 
 def _document(paths: Sequence[Path], args: argparse.Namespace, progress: Progress) -> Document:

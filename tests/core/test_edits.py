@@ -6,6 +6,7 @@ from gistmap.core import edits
 from gistmap.core.merging import merge
 from gistmap.core.mindmap import Source
 from gistmap.engines.draft import ROOT, Entry, centre, to_map
+from gistmap.formats import native
 
 
 def proposal(parents, kind="ksm"):
@@ -92,6 +93,11 @@ class Editing(RuleBasedStateMachine):
                 assert self.map.nodes[key].text == node.text
             if node.pinned:
                 assert self.map.lineage(key) == before.lineage(key)
+
+    @rule()
+    def save_and_load(self):
+        before, self.map = self.map, native.read(native.write(self.map))
+        assert self.map == before
 
     @invariant()
     def is_a_tree_with_coloured_main_branches(self):

@@ -14,8 +14,8 @@ def told(monkeypatch):
 
 
 @pytest.fixture
-def blank(qtbot, told):
-    window = Window(Options(device="cpu"))
+def blank(qtbot, told, tmp_path):
+    window = Window(Options(device="cpu"), tmp_path / "recovery")
     window.resize(1400, 800)
     with qtbot.waitActive(window):
         window.show()

@@ -5,6 +5,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication
 
+from gistmap import load
 from gistmap.ui import dialogs
 
 Key, LEFT, CTRL = Qt.Key, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
@@ -149,14 +150,14 @@ def test_cancel_stops_the_work_and_drops_its_result(blank, qtbot):
     assert (reached, blank.status.cancel.isVisible()) == ([], False)
 
 
-def test_closing_with_edits_asks_and_a_failed_export_keeps_the_window(window, press, monkeypatch, tmp_path, told):
+def test_closing_with_edits_asks_and_a_failed_save_keeps_the_window(window, press, monkeypatch, tmp_path, told):
     press("still being typed")
     monkeypatch.setattr(dialogs, "ask_about_edits", lambda parent: dialogs.Button.Cancel)
     assert not window.close()
     monkeypatch.setattr(dialogs, "ask_about_edits", lambda parent: dialogs.Button.Save)
-    monkeypatch.setattr(dialogs, "ask_export_path", lambda *args: tmp_path / "nowhere" / "a.mm")
+    monkeypatch.setattr(dialogs, "ask_save_path", lambda *args: tmp_path / "nowhere" / "a.gistmap")
     assert not window.close()
     assert "cannot write" in told[0]
-    monkeypatch.setattr(dialogs, "ask_export_path", lambda *args: tmp_path / "a.mm")
+    monkeypatch.setattr(dialogs, "ask_save_path", lambda *args: tmp_path / "a.gistmap")
     assert window.close()
-    assert "still being typed" in (tmp_path / "a.mm").read_text()
+    assert load(tmp_path / "a.gistmap").saying("still being typed")

@@ -1,9 +1,11 @@
 """A mind map as a value. Edits make a new map that shares the untouched nodes, so undo only has to keep the old one."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
+
+from gistmap.core.document import Document
 
 Side = Literal["left", "right"]
 
@@ -50,6 +52,7 @@ class MindMap:
     kind: str = "ksm"
     deleted: frozenset[str] = frozenset()  # Proposed nodes that the person does not want again.
     notices: tuple[str, ...] = ()  # What the person should know about how it was made.
+    document: Document | None = field(default=None, compare=False, repr=False)  # That it came from.
 
     @cached_property
     def parents(self) -> Mapping[str, str]:
@@ -71,6 +74,12 @@ class MindMap:
         while path[-1] != self.root:
             path.append(self.parents[path[-1]])
         return path
+
+    def saying(self, text: str) -> list[str]:
+        """The nodes with just this text or, if there are none, those that hold it. Case and spacing do not count."""
+        wanted = " ".join(text.casefold().split())
+        texts = {key: " ".join(node.text.casefold().split()) for key, node in self.nodes.items()}
+        return [key for key in texts if texts[key] == wanted] or [key for key in texts if wanted in texts[key]]
 
     def changed(self, *nodes: Node) -> "MindMap":
         return replace(self, nodes={**self.nodes, **{node.id: node for node in nodes}})

@@ -35,4 +35,4 @@ def propose(document: Document, options: Options, progress: Progress = silent) -
     proposal = to_map(engine(document, options.nodes or fitting_size(document), options, progress), options.kind)
     is_foreign = document.language != "en" and name != "lexrank" and (name == "study" or options.model is None)
     notices = [_WITHOUT_MODELS.format(NAMES[document.language])] * is_foreign
-    return replace(proposal, notices=(*document.notices, *notices))
+    return replace(proposal, notices=(*document.notices, *notices), document=document)

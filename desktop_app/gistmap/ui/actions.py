@@ -25,9 +25,11 @@ class Action:
 ACTIONS = {
     "open": Action("&Open…", ("Ctrl+O",), lambda w: w.drafting.choose_files(), "nothing"),
     "paste": Action("Map &pasted text", ("Ctrl+V",), lambda w: w.drafting.paste(), "nothing"),
-    "sample": Action("Try a &sample", (), lambda w: w.drafting.open_sample(), "nothing"),
+    "sample": Action("&Try a sample", (), lambda w: w.drafting.open_sample(), "nothing"),
     "part": Action("Choose a p&art…", (), lambda w: w.drafting.choose_part(), "parts"),
-    "export": Action("&Export…", ("Ctrl+E", "Ctrl+S"), lambda w: w.export()),
+    "save": Action("&Save", ("Ctrl+S",), lambda w: w.filing.save()),
+    "save_as": Action("Sa&ve as…", ("Ctrl+Shift+S",), lambda w: w.filing.save_as()),
+    "export": Action("&Export…", ("Ctrl+E",), lambda w: w.filing.export()),
     "quit": Action("&Quit", ("Ctrl+Q",), lambda w: w.close(), "nothing"),
     "undo": Action("&Undo", ("Ctrl+Z",), lambda w: w.editor.history.undo(), "past"),
     "redo": Action("&Redo", ("Ctrl+Shift+Z", "Ctrl+Y"), lambda w: w.editor.history.redo(), "future"),
@@ -37,8 +39,8 @@ ACTIONS = {
     "delete": Action("&Delete", ("Del", "Backspace"), lambda w: w.editor.delete(), "branch"),
     "fold": Action("&Fold or unfold", ("Space",), lambda w: w.editor.toggle_fold(), "children"),
     "centre": Action("&Make centre", ("Ctrl+R",), lambda w: w.editor.make_centre(), "branch"),
-    "ksm": Action("&Key phrases", ("Ctrl+1",), lambda w: w.drafting.switch("ksm")),
-    "ssm": Action("&Sentences", ("Ctrl+2",), lambda w: w.drafting.switch("ssm")),
+    "ksm": Action("&Key phrases", ("Ctrl+1",), lambda w: w.drafting.switch("ksm"), "document"),
+    "ssm": Action("&Sentences", ("Ctrl+2",), lambda w: w.drafting.switch("ssm"), "document"),
     "zoom_in": Action("Zoom &in", ("Ctrl++", "Ctrl+="), lambda w: w.canvas.zoom_by(ZOOM_STEP)),
     "zoom_out": Action("Zoom &out", ("Ctrl+-",), lambda w: w.canvas.zoom_by(1 / ZOOM_STEP)),
     "fit": Action("&Fit", ("Ctrl+0",), lambda w: w.canvas.fit()),
@@ -46,11 +48,11 @@ ACTIONS = {
 KINDS = ("ksm", "ssm")
 NODE_MENU = "child sibling rename delete | fold centre"
 MENUS = {
-    "&File": "open paste sample part | export | quit",
+    "&File": "open paste sample part | save save_as export | quit",
     "&Edit": f"undo redo | {NODE_MENU}",
     "&View": "ksm ssm | zoom_in zoom_out fit",
 }
-TOOLBAR = "open export | undo redo | ksm ssm | child delete centre | fit"
+TOOLBAR = "open save export | undo redo | ksm ssm | child delete centre | fit"
 
 
 def install(window: "Window") -> dict[str, QAction]:
@@ -81,7 +83,8 @@ def enable(window: "Window", actions: Mapping[str, QAction]) -> None:
     is_branch = editor.selected != editor.map.root
     state = {
         "nothing": True,
-        "map": window.drafting.document is not None,
+        "map": window.has_map,
+        "document": window.drafting.document is not None,
         "parts": window.drafting.has_parts,
         "past": editor.history.canUndo(),
         "future": editor.history.canRedo(),

@@ -38,12 +38,14 @@ def run(file: Path | None, *, sample: bool, device: str, model: Path | None) -> 
     application.setWindowIcon(QIcon(str(files("gistmap.resources") / "icons" / "gistmap.svg")))
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler never runs inside Qt's loop.
 
+    from gistmap.ui.recovery import usual_folder
     from gistmap.ui.window import Window
 
-    window = Window(Options(device=device, model=model))
+    window = Window(Options(device=device, model=model), usual_folder())
     window.show()
-    if file:
+    recovered = window.offer_recovery()
+    if file and not recovered:
         window.drafting.open_files([file])
-    elif sample:
+    elif sample and not recovered:
         window.drafting.open_sample()
     application.exec()

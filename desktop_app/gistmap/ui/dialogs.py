@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QLabel, QLineEdit, QMessageBox, QWidget
 
-from gistmap.formats import WRITERS
+from gistmap.formats import NATIVE
 
 Button = QMessageBox.StandardButton
 _EXPORTS = {"XMind (*.xmind)": ".xmind", "FreeMind and Freeplane (*.mm)": ".mm"}
@@ -17,11 +17,26 @@ def tell(parent: QWidget, message: object) -> None:
 
 
 def ask_about_edits(parent: QWidget) -> Button:
-    question = "You have changed this map. Export it first?"
-    box = _box(parent, QMessageBox.Icon.Question, question, Button.Save | Button.Discard | Button.Cancel)
-    box.button(Button.Save).setText("&Export…")
-    box.button(Button.Discard).setText("&Discard changes")
-    box.setDefaultButton(Button.Save)
+    choices = {Button.Save: "&Save", Button.Discard: "&Discard changes", Button.Cancel: "Cancel"}
+    return _ask(parent, "You have changed this map. Save it first?", choices)
+
+
+def ask_about_changed_file(parent: QWidget, path: Path) -> Button:
+    choices = {Button.Save: "Save under &another name…", Button.Yes: "&Replace it", Button.Cancel: "Cancel"}
+    return _ask(parent, f"Another program has changed {path.name} since you opened or saved it.", choices)
+
+
+def ask_about_recovery(parent: QWidget, centre: str) -> Button:
+    choices = {Button.Open: "&Recover it", Button.Discard: "&Discard it", Button.Cancel: "&Later"}
+    return _ask(parent, f"gistmap stopped before your map “{centre[:80]}” was saved.", choices)
+
+
+def _ask(parent: QWidget, question: str, choices: dict[Button, str]) -> Button:
+    """The first choice is the default."""
+    box = _box(parent, QMessageBox.Icon.Question, question, Button.NoButton)
+    for button, text in choices.items():
+        box.addButton(button).setText(text)
+    box.setDefaultButton(next(iter(choices)))
     return Button(box.exec())
 
 
@@ -36,18 +51,26 @@ def ask_password(parent: QWidget, reason: object) -> str | None:
 
 
 def ask_export_path(parent: QWidget, suggestion: Path) -> Path | None:
-    dialog = QFileDialog(parent, "Export", str(suggestion.parent), ";;".join(_EXPORTS))
+    return _ask_path(parent, "Export", suggestion, _EXPORTS)
+
+
+def ask_save_path(parent: QWidget, suggestion: Path) -> Path | None:
+    return _ask_path(parent, "Save", suggestion, {f"gistmap (*{NATIVE})": NATIVE})
+
+
+def _ask_path(parent: QWidget, title: str, suggestion: Path, kinds: dict[str, str]) -> Path | None:
+    dialog = QFileDialog(parent, title, str(suggestion.parent), ";;".join(kinds))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(next(iter(_EXPORTS.values())))
-    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(_EXPORTS[chosen]))
+    dialog.setDefaultSuffix(next(iter(kinds.values())))
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(kinds[chosen]))
     dialog.selectFile(suggestion.name)
     if not dialog.exec():
         return None
     path = Path(dialog.selectedFiles()[0])
-    if path.suffix.lower() in WRITERS:
+    if path.suffix.lower() in kinds.values():
         return path
     # Qt adds no ending to a name with a dot, such as "Unit 3.1", so it has not asked about this file.
-    path = path.with_name(path.name + _EXPORTS[dialog.selectedNameFilter()])
+    path = path.with_name(path.name + kinds[dialog.selectedNameFilter()])
     question = f"{path.name} already exists. Replace it?"
     if path.exists() and _box(parent, QMessageBox.Icon.Question, question, Button.Yes | Button.No).exec() != Button.Yes:
         return None

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from gistmap import engines, readers
+from gistmap import engines, formats, readers
 from gistmap.core.document import Document
 from gistmap.core.errors import PasswordNeeded
 from gistmap.core.merging import merge
 from gistmap.core.mindmap import MindMap
 from gistmap.core.progress import Progress
-from gistmap.ui import dialogs, parts
+from gistmap.ui import dialogs, filing, parts
 
 if TYPE_CHECKING:
     from gistmap.ui.window import Window
@@ -24,16 +24,19 @@ class Drafting:
     def __init__(self, window: "Window", options: engines.Options) -> None:
         self._window = window
         self._options = options
-        self.document: Document | None = None
         self._whole: Document | None = None  # What `document` is a part of.
         self.has_parts = False
         self.device = ""
         self.folder = Path()
 
+    @property
+    def document(self) -> Document | None:
+        return self._window.editor.map.document
+
     def choose_files(self) -> None:
-        patterns = " ".join(f"*{suffix}" for suffix in readers.SUFFIXES)
+        patterns = " ".join(f"*{suffix}" for suffix in (formats.NATIVE, *readers.SUFFIXES))
         names, _ = QFileDialog.getOpenFileNames(
-            self._window, "Open", str(self.folder), f"Documents ({patterns});;All files (*)"
+            self._window, "Open", str(self.folder), f"Documents and maps ({patterns});;All files (*)"
         )
         if names:
             self.open_files([Path(name) for name in names])
@@ -52,7 +55,23 @@ class Drafting:
                 self.open_files(paths, {**(passwords or {}), result.path: password})
 
         self.folder = paths[0].parent
-        self._window.background.run("Reading", read, done)
+        if len(paths) == 1 and paths[0].suffix.lower() == formats.NATIVE:
+            self._open_map(paths[0])
+        else:
+            self._window.background.run("Reading", read, done)
+
+    def _open_map(self, path: Path) -> None:
+        # Asked first, as the answer may be to save into the very file that is about to be read.
+        if not self._window.filing.may_discard():
+            return
+        before, stamp = self._window.editor.map, filing.stamp_of(path)
+
+        def done(mindmap: MindMap) -> None:
+            if self._window.editor.map is before or self._window.filing.may_discard():
+                self._whole, self.has_parts = None, False
+                self._window.present(mindmap, path, stamp)
+
+        self._window.background.run("Opening", lambda progress: formats.load(path), done)
 
     def open_sample(self) -> None:
         sample = Path(str(files("gistmap.resources"))) / "samples" / "photosynthesis.md"
@@ -71,7 +90,7 @@ class Drafting:
 
         def done(proposal: MindMap) -> None:
             self._window.canvas.typing.finish()
-            edited = not editor.history.isClean()
+            edited = not editor.history.isClean() or self._window.filing.path is not None
             editor.apply("Switch", merge(editor.map, proposal))
             if not edited:  # Looking at the other kind is no work to lose.
                 editor.history.setClean()
@@ -111,8 +130,8 @@ class Drafting:
 
         def done(result: tuple[MindMap, str]) -> None:
             # Asked only now, because the person could go on editing while the new map was made.
-            if self._window.may_discard():
-                self._whole, self.document, self.has_parts = whole, document, parts.has_parts(whole)
+            if self._window.filing.may_discard():
+                self._whole, self.has_parts = whole, parts.has_parts(whole)
                 proposal, self.device = result
                 self._window.present(proposal)
 

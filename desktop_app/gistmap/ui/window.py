@@ -15,17 +15,22 @@ from gistmap.ui.background import Background
 from gistmap.ui.canvas import Canvas
 from gistmap.ui.drafting import Drafting
 from gistmap.ui.editor import Editor
+from gistmap.ui.filing import Filing, Stamp
 from gistmap.ui.notice import Notice
+from gistmap.ui.recovery import Recovery
 from gistmap.ui.status import Status
 from gistmap.ui.welcome import Welcome
 
 
 class Window(QMainWindow):
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, recovery_folder: Path) -> None:
         super().__init__()
+        self.has_map = False
         self.editor: Editor = Editor(self)
         self.background = Background(self)
         self.drafting: Drafting = Drafting(self, options)
+        self.filing: Filing = Filing(self)
+        self.recovery = Recovery(self.editor, recovery_folder)
         self.canvas: Canvas = Canvas(self.editor)
         self.status = Status(self.background)
         self.commands = actions.install(self)
@@ -44,16 +49,19 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.setWindowTitle("gistmap[*]")
         self.resize(self.screen().availableSize() * 0.9)
+        self.recovery.failed.connect(lambda message: self.notice.say([message]))
         self.background.failed.connect(self._report)
-        self.background.busy_changed.connect(self._refresh)
-        self.editor.selection_changed.connect(self._refresh)
-        self.editor.history.canUndoChanged.connect(self._refresh)
-        self.editor.history.canRedoChanged.connect(self._refresh)
-        self.editor.history.cleanChanged.connect(self._refresh)
-        self._refresh()
+        self.background.busy_changed.connect(self.refresh)
+        self.editor.selection_changed.connect(self.refresh)
+        self.editor.history.canUndoChanged.connect(self.refresh)
+        self.editor.history.canRedoChanged.connect(self.refresh)
+        self.editor.history.cleanChanged.connect(self.refresh)
+        self.refresh()
 
-    def present(self, proposal: MindMap) -> None:
-        """Show the first map of a newly opened document."""
+    def present(self, proposal: MindMap, path: Path | None = None, stamp: Stamp = None) -> None:
+        """Show a new map, and say which file it is kept in."""
+        self.has_map = True
+        self.filing.adopt(path, stamp)
         self._pages.setCurrentWidget(self.canvas)
         self.notice.say(proposal.notices)
         self.editor.start(proposal)
@@ -70,37 +78,37 @@ class Window(QMainWindow):
             return False
         return True
 
-    def export(self) -> bool:
-        name = Path(self.drafting.document.name).stem if self.drafting.document else "Map"
-        path = dialogs.ask_export_path(self, self.drafting.folder / name)
-        if path is None:
-            return False
-        try:
-            formats.save(self.editor.map, [path])
-        except GistmapError as error:
-            self._report(error)
-            return False
-        self.editor.history.setClean()
-        self.status.showMessage(f"Exported to {path}", 5000)
-        return True
-
-    def may_discard(self) -> bool:
-        self.canvas.typing.finish()
-        if self.editor.history.isClean():
-            return True
-        answer = dialogs.ask_about_edits(self)
-        return answer == dialogs.Button.Discard or (answer == dialogs.Button.Save and self.export())
+    def offer_recovery(self) -> bool:
+        """Whether the person took back a map that was open at a crash."""
+        for path in self.recovery.abandoned():
+            try:
+                mindmap = formats.load(path)
+            except GistmapError as error:
+                self._report(error)
+                continue
+            answer = dialogs.ask_about_recovery(self, mindmap.nodes[mindmap.root].text)
+            if answer == dialogs.Button.Open:
+                self.present(mindmap)
+                self.editor.history.resetClean()
+                if self.recovery.keep():
+                    path.unlink()
+                return True
+            if answer == dialogs.Button.Discard:
+                path.unlink()
+        return False
 
     def _report(self, error: Exception) -> None:
         dialogs.tell(self, error)
 
-    def _refresh(self) -> None:
+    def refresh(self) -> None:
         actions.enable(self, self.commands)
-        if document := self.drafting.document:
-            self.setWindowTitle(f"{document.name.replace('[*]', '[*][*]')}[*] – gistmap")
+        if self.has_map:
+            self.setWindowTitle(f"{self.filing.name.replace('[*]', '[*][*]')}[*] – gistmap")
             self.setWindowModified(not self.editor.history.isClean())
             count = len(self.editor.map.nodes)
-            self.status.summary.setText(f"{count} node{'s' * (count != 1)} · {self.drafting.device}")
+            self.status.summary.setText(
+                " · ".join(filter(None, (f"{count} node{'s' * (count != 1)}", self.drafting.device)))
+            )
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():
@@ -112,8 +120,9 @@ class Window(QMainWindow):
             event.accept()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.may_discard():
+        if self.filing.may_discard():
             self.background.shut_down()
+            self.recovery.close()
             self.editor.history.blockSignals(True)  # It signals as it is destroyed, when the window is half gone.
         else:
             event.ignore()

@@ -83,7 +83,7 @@ def around(analysis: Analysis, focus: str, kind: str, size: int) -> MindMap:
     wishes = Wishes({found.id}, [source.phrase], _interest(analysis, about))
     whole = skeleton(analysis) if size > SECTIONED else Part(None, 0, len(analysis.sentences))
     entries = hang(analysis, list(islice(Chooser(analysis, kind, whole, wishes), size - 1)), whole, ROOT)
-    return to_map([Entry(ROOT, None, source), *entries], kind)
+    return replace(to_map([Entry(ROOT, None, source), *entries], kind), document=analysis.document)
 
 
 def _scope(analysis: Analysis, mindmap: MindMap, key: str) -> tuple[Part, Wishes]:

@@ -1,0 +1,85 @@
+"""Saving, exporting and reopening the map, and asking before work would be lost."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gistmap import formats
+from gistmap.core.errors import GistmapError
+from gistmap.ui import dialogs
+
+if TYPE_CHECKING:
+    from gistmap.ui.window import Window
+
+Stamp = tuple[int, int] | None
+
+
+def stamp_of(path: Path) -> Stamp:
+    """It differs once any program has written the file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
+class Filing:
+    def __init__(self, window: "Window") -> None:
+        self._window = window
+        self.path: Path | None = None
+        self._stamp: Stamp = None
+
+    @property
+    def name(self) -> str:
+        document = self._window.editor.map.document
+        return self.path.name if self.path else document.name if document else "Map"
+
+    def adopt(self, path: Path | None, stamp: Stamp = None) -> None:
+        self.path, self._stamp = path, stamp
+
+    def save(self) -> bool:
+        if self.path is None:
+            return self.save_as()
+        if stamp_of(self.path) not in (self._stamp, None):
+            answer = dialogs.ask_about_changed_file(self._window, self.path)
+            if answer != dialogs.Button.Yes:
+                return answer == dialogs.Button.Save and self.save_as()
+        return self._keep(self.path)
+
+    def save_as(self) -> bool:
+        path = dialogs.ask_save_path(self._window, self._suggestion())
+        return path is not None and self._keep(path)
+
+    def export(self) -> bool:
+        path = dialogs.ask_export_path(self._window, self._suggestion())
+        if path is None or not self._write(path, "Exported"):
+            return False
+        if self.path is None:  # With a file of its own, that file is still behind.
+            self._window.editor.history.setClean()
+        return True
+
+    def may_discard(self) -> bool:
+        self._window.canvas.typing.finish()
+        if self._window.editor.history.isClean():
+            return True
+        answer = dialogs.ask_about_edits(self._window)
+        return answer == dialogs.Button.Discard or (answer == dialogs.Button.Save and self.save())
+
+    def _suggestion(self) -> Path:
+        return (self.path.parent if self.path else self._window.drafting.folder) / Path(self.name).stem
+
+    def _keep(self, path: Path) -> bool:
+        if not self._write(path, "Saved"):
+            return False
+        self.adopt(path, stamp_of(path))
+        self._window.editor.history.setClean()
+        self._window.refresh()
+        return True
+
+    def _write(self, path: Path, verb: str) -> bool:
+        try:
+            formats.save(self._window.editor.map, [path])
+        except GistmapError as error:
+            dialogs.tell(self._window, error)
+            return False
+        self._window.status.showMessage(f"{verb} to {path}", 5000)
+        return True
