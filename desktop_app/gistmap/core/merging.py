@@ -26,7 +26,7 @@ def merge(current: MindMap, proposal: MindMap) -> MindMap:
     mains = children[current.root]
     afresh = not any(n.pinned for n in mains) and {n.id for n in mains} != set(current.nodes[current.root].children)
     for key, node in nodes.items():
-        order = _ordered(children[key], current.nodes[key].children if key in current.nodes else ())
+        order = ordered(children[key], current.nodes[key].children if key in current.nodes else ())
         branch = node.branch if parents.get(key) == current.root and not afresh else None
         nodes[key] = replace(node, children=order, folded=node.folded and bool(order), branch=branch)
     return settled(replace(current, nodes=nodes, kind=proposal.kind, notices=proposal.notices))
@@ -43,7 +43,7 @@ def _decided(mindmap: MindMap) -> dict[str, None]:
     return kept
 
 
-def _ordered(children: list[Node], before: tuple[str, ...]) -> tuple[str, ...]:
+def ordered(children: list[Node], before: tuple[str, ...]) -> tuple[str, ...]:
     """Old siblings stay in their order, and new ones go in by their place in the document."""
     places = {key: i for i, key in enumerate(before)}
     old = sorted((node for node in children if node.id in places), key=lambda node: places[node.id])

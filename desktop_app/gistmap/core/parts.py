@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 from gistmap.core.document import Document, Heading, Paragraph, Sentence
 from gistmap.core.errors import GistmapError
@@ -62,8 +61,8 @@ def _excerpt(document: Document, keeps: Callable[[Heading | Sentence], bool]) ->
     if not blocks:
         raise GistmapError("that part has no text to map. Choose another.")
     title, raised = document.title, 0
-    for first, _ in pairwise(list(blocks)):
-        if not isinstance(first, Heading) or any(isinstance(b, Heading) and b.level <= first.level for b in blocks[1:]):
+    while isinstance(first := blocks[0], Heading):
+        if any(isinstance(b, Heading) and b.level <= first.level for b in blocks[1:]):
             break
         title, raised = first.text, first.level
         del blocks[0]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from gistmap.core.document import Heading, Sentence
+from gistmap.core.merging import ordered
 from gistmap.core.mindmap import MindMap, Node, Source, settled, worded
 
 ROOT = "centre"
@@ -44,9 +45,7 @@ def grafted(mindmap: MindMap, entries: Sequence[Entry]) -> MindMap:
     for entry in entries:
         assert entry.parent is not None
         parent = nodes[entry.parent]
-        starts = [(source.start if (source := nodes[key].source) else -1) for key in parent.children]
-        place = next((i for i, start in enumerate(starts) if start > entry.source.start), len(starts))
         nodes[entry.id] = worded(Node(entry.id, "", source=entry.source), mindmap.kind)
-        children = (*parent.children[:place], entry.id, *parent.children[place:])
+        children = ordered([nodes[key] for key in (*parent.children, entry.id)], parent.children)
         nodes[parent.id] = replace(parent, children=children, folded=False)
     return settled(replace(mindmap, nodes=nodes))

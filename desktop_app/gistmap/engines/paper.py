@@ -13,7 +13,7 @@ from gistmap.engines.draft import ROOT, Entry, centre, node_id, source_of
 from gistmap.engines.options import Options
 from gistmap.engines.prose import is_notes, list_parents, standing_sentences
 from gistmap.engines.salient_tree import Salience, pagerank, row_sums, salient_tree
-from gistmap.engines.sections import Section, sections_of, share_out, upper_sections
+from gistmap.engines.sections import Section, homes_of, sections_of, share_out, upper_sections
 from gistmap.engines.snippets import relabelled
 from gistmap.inference import devices
 from gistmap.inference.governing import governing_model
@@ -66,7 +66,7 @@ def _draft(
 def _nested_as_listed(entries: list[Entry], sections: Sequence[Section], document: Document) -> list[Entry]:
     """The author's nesting stands over the matrix: an item hangs from the item that holds it, or from its heading."""
     parents = list_parents(document)
-    homes = {s.start: section.id for section in sections for p in section.paragraphs for s in p.sentences}
+    homes = homes_of(sections)
     shown = {entry.id for entry in entries}
     nested = []
     for entry in entries:

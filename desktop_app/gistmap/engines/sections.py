@@ -93,3 +93,8 @@ def share_out(total: int, sizes: Sequence[int]) -> list[int]:
         if shares[i] < sizes[i]:
             heapq.heappush(queue, (-(sizes[i] ** 0.5) / (shares[i] + 0.5), i))
     return shares
+
+
+def homes_of(sections: Sequence[Section]) -> dict[int, str]:
+    """By where it starts, the id of each sentence's section."""
+    return {s.start: section.id for section in sections for p in section.paragraphs for s in p.sentences}

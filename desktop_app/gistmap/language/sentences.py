@@ -45,7 +45,6 @@ def pipeline(language: str = "en") -> "Language":
     for abbreviation in _ABBREVIATIONS + _OTHER_ABBREVIATIONS.get(language, "").split():
         nlp.tokenizer.add_special_case(abbreviation, [{"ORTH": abbreviation}])  # type: ignore[union-attr]
     nlp.add_pipe("sentencizer")
-    nlp.max_length = 2**31 - 1  # The default guards a parser's memory, and there is no parser here.
     return nlp
 
 

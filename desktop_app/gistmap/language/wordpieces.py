@@ -10,7 +10,7 @@ import numpy as np
 PADDING = 0
 _WORDS = re.compile(r"[^\W_]+|\S")
 _LONGEST_WORD = 40
-_PLAIN_PUNCTUATION = str.maketrans("“”‘’", "\"\"''")
+PLAIN_PUNCTUATION = str.maketrans("“”‘’", "\"\"''")
 # "LONDON (Agency) -- " marks the first sentence of a news story, and so would tell a network its position.
 DATELINE = re.compile(r"^[\w ,.']{0,50}\([\w .]{2,30}\) ?(?:--|—) ?")
 
@@ -23,7 +23,7 @@ class WordPieces:
 
     def encode(self, sentence: str, limit: int) -> list[int]:
         """Between one and `limit` ids."""
-        words = _WORDS.findall(DATELINE.sub("", sentence).translate(_PLAIN_PUNCTUATION).lower())
+        words = _WORDS.findall(DATELINE.sub("", sentence).translate(PLAIN_PUNCTUATION).lower())
         return [piece for word in words[:limit] for piece in self._word(word)][:limit] or [self._unknown]
 
     def _split(self, word: str) -> tuple[int, ...]:

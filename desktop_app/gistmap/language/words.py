@@ -12,7 +12,7 @@ _ELIDING = re.compile(r"\b(?:[cdjlmnst]|\w*qu|dell|nell|all|un)['’]|\w+(?:[-./
 # Japanese writes its nouns in kanji, katakana and Latin letters, and its grammar in hiragana.
 _JAPANESE = re.compile(r"[\u4e00-\u9fff々]+|[\u30a1-\u30faー]+|[\u3041-\u309f]+|[A-Za-z0-9]+(?:[-._/][A-Za-z0-9]+)*\+*")
 _WORDS = {"fr": _ELIDING, "it": _ELIDING, "ja": _JAPANESE}
-_LETTERS = re.compile(r"[^\W\d_]{2,}")
+LETTERS = re.compile(r"[^\W\d_]{2,}")
 _IDEOGRAPH = re.compile("[\u3040-\u30ff\u4e00-\u9fff]")
 _TOKEN = re.compile(rf"{_WORD.pattern}|--|\S")
 _CLITIC = re.compile(r"(?:n't|'s|'re|'ve|'ll|'d|'m)$")
@@ -46,7 +46,7 @@ def _word_spans(text: str, language: str) -> Iterable[tuple[int, int]]:
 
 def word_count(text: str) -> int:
     """Roughly, in any script: two ideographs make a word."""
-    return len(_LETTERS.findall(text)) + len(_IDEOGRAPH.findall(text)) // 2
+    return len(LETTERS.findall(text)) + len(_IDEOGRAPH.findall(text)) // 2
 
 
 def token_spans(text: str) -> list[tuple[int, int]]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from gistmap.language.sentences import ends_sentence
-from gistmap.language.words import word_count
+from gistmap.language.words import LETTERS, word_count
 from gistmap.readers.passages import Passage
 
 _NUMBERED = r"(?:[\dA-Z]{1,2}[\d.]*\s+)?"
@@ -34,7 +34,6 @@ _CODE = re.compile(
     r"|(?:if|elif|while|for) .*[=<>(\[].*[:{]$)"
 )
 _ADDRESS = re.compile(r"\S*(?:https?://|www\.|\w@\w)\S*")
-_WORD = re.compile(r"[^\W\d_]{2,}")
 
 
 def is_caption(text: str) -> bool:
@@ -43,7 +42,7 @@ def is_caption(text: str) -> bool:
 
 def is_scrap(text: str, *, on_slide: bool = False) -> bool:
     """A table's cell, a diagram's label or a formula: a few words that are no sentence."""
-    words = _WORD.findall(text)
+    words = LETTERS.findall(text)
     if 2 * sum(map(len, words)) < len(text) - text.count(" "):
         return True
     return word_count(text) < (2 if ends_sentence(text) else 4 if on_slide or text.endswith(":") else 6)

@@ -63,13 +63,9 @@ def read(data: bytes, request: Request) -> Extract:
             runs = [(text, look) for text, look in runs if not look.hidden]
             sizes = [look.size for text, look in runs if text.strip()]
             whole = [Run(text, look.bold, look.italic, look.code) for text, look in runs]
-            for line in (
-                ()
-                if not sizes or _LEFT_OUT.match(form.name)
-                else [whole]
-                if form.level
-                else typed_layout.lines_of(whole)
-            ):
+            if not sizes or _LEFT_OUT.match(form.name):
+                continue
+            for line in [whole] if form.level else typed_layout.lines_of(whole):
                 passage = passage_of(line, level=form.level, depth=0 if form.level else form.depth, size=min(sizes))
                 passage.row = next(paragraph.iterancestors(qn("w:tr")), None)
                 opens_centred = form.centred and not found and (passage.level or passage.bold)

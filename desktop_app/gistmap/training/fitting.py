@@ -36,15 +36,15 @@ def fit(
     loss: Callable[[Sequence[Example], random.Random], Tensor],
     schedule: Schedule,
     *,
-    validate: Callable[[], object] | None = None,
-    checkpoint: Path | None = None,
+    validate: Callable[[], object],
+    checkpoint: Path,
 ) -> None:
     """AdamW with a rate that falls to zero. It carries on from the checkpoint if there is one."""
     optimizer = torch.optim.AdamW(network.parameters(), schedule.rate)
     per_epoch = math.ceil(len(examples) / schedule.batch)
     steps = per_epoch * schedule.epochs
     run = asdict(schedule) | {"examples": len(examples)}
-    done = _resume(checkpoint, run, network, optimizer) if checkpoint and checkpoint.exists() else 0
+    done = _resume(checkpoint, run, network, optimizer) if checkpoint.exists() else 0
     for step in tqdm(range(done, steps), "Training", total=steps, initial=done, disable=None):
         # All chance follows from the step, so a resumed run ends where an unbroken one would.
         epoch, place = divmod(step, per_epoch)
@@ -59,9 +59,9 @@ def fit(
         nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         optimizer.step()
         network.eval()
-        if validate and place + 1 == per_epoch:
+        if place + 1 == per_epoch:
             tqdm.write(f"Epoch {epoch + 1} of {schedule.epochs}: validation {validate()}", file=sys.stderr)
-        if checkpoint and (place + 1 == per_epoch or (step + 1) % CHECKPOINT_STEPS == 0):
+        if place + 1 == per_epoch or (step + 1) % CHECKPOINT_STEPS == 0:
             state = {"run": run, "done": step + 1, "network": network.state_dict(), "optimizer": optimizer.state_dict()}
             torch.save(state, file := io.BytesIO())
             write_files({checkpoint: file.getvalue()})

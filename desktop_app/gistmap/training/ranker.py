@@ -15,7 +15,7 @@ from tqdm import tqdm
 
 from gistmap.core.errors import GistmapError
 from gistmap.engines.study.passage import Passage
-from gistmap.engines.study.sentence_features import break_features, sentence_features
+from gistmap.engines.study.sentence_features import sentence_features
 from gistmap.engines.study.term_features import term_features
 from gistmap.inference import devices, tagging
 from gistmap.inference.cards import Card
@@ -79,11 +79,9 @@ def train(data: Path, out: Path, settings: Settings, command: str) -> Card:
     network = learn("terms", [e for e in terms if e.labels["glossary"].max() == 1 or not e.held_out])
     for (record, passage), example in zip(sections, terms, strict=True):
         if record["book"]:
-            known = (passage, cues, *_terms_found(network, passage, example))
-            sentences.append(
-                Example(sentence_features(*known), labelling.sentence_labels(record, passage), example.held_out)
-            )
-            breaks.append(Example(break_features(*known), labelling.break_labels(passage), example.held_out))
+            of_salience, of_breaks = sentence_features(passage, cues, *_terms_found(network, passage, example))
+            sentences.append(Example(of_salience, labelling.sentence_labels(record, passage), example.held_out))
+            breaks.append(Example(of_breaks, labelling.break_labels(passage), example.held_out))
     learn("sentences", [example for example in sentences if example.labels["overlap"].any()])
     learn("breaks", [example for example in breaks if example.labels["starts"].any()])
     card = Card(

@@ -49,13 +49,10 @@ class Filing:
         path = dialogs.ask_save_path(self._window, self._suggestion())
         return path is not None and self._keep(path)
 
-    def export(self) -> bool:
+    def export(self) -> None:
         path = dialogs.ask_export_path(self._window, self._suggestion())
-        if path is None or not self._write(path, "Exported"):
-            return False
-        if self.path is None:  # With a file of its own, that file is still behind.
+        if path and self._write(path, "Exported") and self.path is None:  # A file of its own would still be behind.
             self._window.editor.history.setClean()
-        return True
 
     def may_discard(self) -> bool:
         self._window.canvas.typing.finish()

@@ -8,7 +8,7 @@ from pathlib import Path
 from gistmap.engines.draft import ROOT, Entry, centre, node_id
 from gistmap.engines.options import FEWEST_NODES
 from gistmap.engines.prose import is_notes
-from gistmap.engines.sections import sections_of
+from gistmap.engines.sections import homes_of, sections_of
 from gistmap.engines.study import ideas
 from gistmap.engines.study.analysis import Analysis
 from gistmap.engines.study.choosing import Choice, Chooser, Wishes
@@ -54,21 +54,14 @@ def _centre(analysis: Analysis) -> Entry:
 def _outline(analysis: Analysis, labels: Labels) -> Iterator[Entry]:
     """Every line in its author's nesting, level by level."""
     found: dict[str, tuple[int, str, ideas.Idea]] = {}
-    lines = [
-        (s.heading.start, s.parent.id, s.heading) for s in sections_of(analysis.document) if s.heading and s.parent
-    ]
-    homes = {
-        s.start: section.id
-        for section in sections_of(analysis.document)
-        for p in section.paragraphs
-        for s in p.sentences
-    }
-    pending = [(start, parent, ideas.of_heading(analysis, heading)) for start, parent, heading in lines]
+    sections = sections_of(analysis.document)
+    homes = homes_of(sections)
+    pending = [(s.parent.id, ideas.of_heading(analysis, s.heading)) for s in sections if s.heading and s.parent]
     for index, sentence in enumerate(analysis.sentences):
         holder = analysis.holders.get(index)
         parent = homes[sentence.start] if holder is None else node_id(analysis.sentences[holder])
-        pending.append((sentence.start, parent, ideas.labelled(analysis, ideas.of_sentence(analysis, index), labels)))
-    for _, parent, idea in sorted(pending, key=lambda line: line[0]):
+        pending.append((parent, ideas.labelled(analysis, ideas.of_sentence(analysis, index), labels)))
+    for parent, idea in sorted(pending, key=lambda line: line[1].source.start):
         found[idea.id] = (found[parent][0] + 1 if parent in found else 0, parent, idea)
     for _, parent, idea in sorted(found.values(), key=lambda line: line[0]):
         yield Entry(idea.id, parent, idea.source)

@@ -8,7 +8,7 @@ import numpy as np
 from gistmap.engines.study.blandness import blandness
 from gistmap.engines.study.genre import is_report
 from gistmap.engines.study.passage import Mention, Passage, tag
-from gistmap.engines.study.sentence_features import break_features, sentence_features
+from gistmap.engines.study.sentence_features import sentence_features
 from gistmap.engines.study.term_features import is_complete, term_features
 from gistmap.inference.rankers import Rankers
 from gistmap.inference.tagging import Tagger
@@ -54,11 +54,8 @@ def scores_of(passage: Passage, tagger: Tagger, rankers: Rankers) -> Scores:
         )
         terms = [_term(passage, tagger.rarity, *row) for row in rows]
         chances, homes = 0.5 + 0.5 * np.tanh(listed / 2), np.array([term.homes[0] for term in terms])
-    features = sentence_features(passage, rankers.cues, chances, homes)
-    (salience,), (breaks,) = (
-        rankers("sentences", features),
-        rankers("breaks", break_features(passage, rankers.cues, chances, homes)),
-    )
+    features, break_features = sentence_features(passage, rankers.cues, chances, homes)
+    (salience,), (breaks,) = rankers("sentences", features), rankers("breaks", break_features)
     return Scores(terms, salience, breaks, features["values"])
 
 

@@ -35,8 +35,25 @@ _SIGNS = [
 _WINDOWS = (1, 3, 6, 12, 25)
 
 
-def sentence_features(passage: Passage, cues: Sequence[str], terms: np.ndarray, homes: np.ndarray) -> Features:
-    """`terms` is the chance that each candidate is a key term, and `homes` the sentence that defines it."""
+def sentence_features(
+    passage: Passage, cues: Sequence[str], terms: np.ndarray, homes: np.ndarray
+) -> tuple[Features, Features]:
+    """For salience, and for topic breaks.
+
+    `terms` is the chance that each candidate is a key term, and `homes` the sentence that defines it.
+    """
+    openings = np.array([[*ids, 0, 0][:3] + ids[-1:] for ids in cue_ids(passage, cues)], np.int64)
+    contexts = np.hstack([openings, np.roll(openings[:, ::3], 1, 0)])
+    wording, novelty = np.array(list(map(_wording, passage.texts, passage.tags))).T, _recurrence(passage)
+    salience = [*_standing_out(passage, terms, homes), *wording, *novelty, *_setting(passage)]
+    # Breaks know nothing of headings, which they stand in for.
+    lengths = np.log([[len(p.paragraph.sentences), len(p.sentence.text)] for p in passage.placed])
+    breaks = [*_cohesion(passage), *wording, *lengths.T, *np.roll(lengths, 1, 0).T, *novelty, *np.roll(novelty, -1, 1)]
+    breaks += _turnover(passage, terms, homes)
+    return _rows(contexts, salience), _rows(contexts, breaks)
+
+
+def _standing_out(passage: Passage, terms: np.ndarray, homes: np.ndarray) -> list[np.ndarray]:
     size, cosines = len(passage.placed), passage.cosines
     lengths = np.array([len(tokens) for tokens in passage.tokens])
     named = np.zeros((2, size))
@@ -46,7 +63,7 @@ def sentence_features(passage: Passage, cues: Sequence[str], terms: np.ndarray, 
     sections = np.cumsum([placed.in_section == 0 for placed in passage.placed])
     together = sections[:, None] == sections
     central, earlier = cosines.mean(1), np.tril(cosines, -1)
-    columns = [
+    return [
         np.arange(size) / size,
         np.log1p(np.arange(size)),
         np.log1p(np.arange(size))[::-1],
@@ -65,15 +82,11 @@ def sentence_features(passage: Passage, cues: Sequence[str], terms: np.ndarray, 
         *named,
         named[0] / lengths,
         np.bincount(homes, terms, size),
-        *np.array(list(map(_wording, passage.texts, passage.tags))).T,
-        *_recurrence(passage),
-        *_setting(passage),
     ]
-    return _rows(passage, cues, columns)
 
 
-def break_features(passage: Passage, cues: Sequence[str], terms: np.ndarray, homes: np.ndarray) -> Features:
-    """These know nothing of headings, which they stand in for."""
+def _cohesion(passage: Passage) -> list[np.ndarray]:
+    """How alike the text is on either side of each sentence."""
     size = len(passage.placed)
     columns = [np.log1p(np.arange(size)), np.log1p(np.arange(size))[::-1], np.full(size, np.log(size))]
     for cosines in (passage.cosines, passage.meanings @ passage.meanings.T):
@@ -86,12 +99,7 @@ def break_features(passage: Passage, cues: Sequence[str], terms: np.ndarray, hom
             columns += [across, across - across.mean()]
             for first in ((here, here + 1), (np.maximum(0, here - 1), here)):  # Which way it and the one before lean.
                 columns += [_block(sums, first, side) / window for side in (before, after)]
-    wording = np.array(list(map(_wording, passage.texts, passage.tags)))
-    lengths = np.log([[len(p.paragraph.sentences), len(p.sentence.text)] for p in passage.placed])
-    novelty = _recurrence(passage)
-    columns += [*wording.T, *lengths.T, *np.roll(lengths, 1, 0).T, *novelty, *np.roll(novelty, -1, 1)]
-    columns += _turnover(passage, terms, homes)
-    return _rows(passage, cues, columns)
+    return columns
 
 
 def _turnover(passage: Passage, terms: np.ndarray, homes: np.ndarray) -> list[np.ndarray]:
@@ -114,9 +122,7 @@ def _turnover(passage: Passage, terms: np.ndarray, homes: np.ndarray) -> list[np
     return [*events, bridges, bridges - bridges.mean(), bridges / (nearby + 0.1)]
 
 
-def _rows(passage: Passage, cues: Sequence[str], columns: Sequence[np.ndarray]) -> Features:
-    openings = np.array([[*ids, 0, 0][:3] + ids[-1:] for ids in cue_ids(passage, cues)], np.int64)
-    contexts = np.hstack([openings, np.roll(openings[:, ::3], 1, 0)])
+def _rows(contexts: np.ndarray, columns: Sequence[np.ndarray]) -> Features:
     return {"contexts": contexts, "values": np.array(columns, np.float32).T.copy()}
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from gistmap.core.errors import GistmapError
 from gistmap.core.merging import merge
 from gistmap.core.mindmap import MindMap, Node, Source
-from gistmap.engines.draft import ROOT, Entry, grafted, to_map
+from gistmap.engines.draft import ROOT, Entry, grafted, node_id, to_map
 from gistmap.engines.study import ideas
 from gistmap.engines.study.analysis import Analysis
 from gistmap.engines.study.choosing import Chooser, Wishes
@@ -57,7 +57,7 @@ def better_parents(analysis: Analysis, mindmap: MindMap, key: str, count: int = 
     fits = dict(zip((i.id for i in others), kinship(analysis, [(i, child) for i in others]).tolist(), strict=True))
     holding = [p for p, _ in skeleton(analysis).walk() if p.heading and p.start <= child.sentence < p.end]
     for depth, part in enumerate(holding):  # The innermost heading is the best of them.
-        if part.heading and (heading := ideas.of_heading(analysis, part.heading).id) in mindmap.nodes.keys() - barred:
+        if part.heading and (heading := node_id(part.heading)) in mindmap.nodes.keys() - barred:
             fits[heading] = CLEAR + depth / 10
     return sorted((other for other in fits if fits[other] > CLEAR / 4), key=lambda other: -fits[other])[:count]
 
@@ -94,7 +94,7 @@ def _scope(analysis: Analysis, mindmap: MindMap, key: str) -> tuple[Part, Wishes
     if key == ROOT:
         return whole, wishes
     for part, _ in whole.walk():
-        if part.heading and ideas.of_heading(analysis, part.heading).id == key:
+        if part.heading and node_id(part.heading) == key:
             return part, wishes
     idea = _idea(analysis, node)
     about = [*([idea.sentence] if idea else []), *_sentences_about(analysis, node.text)]

@@ -10,15 +10,15 @@ import numpy as np
 from gistmap.engines.study.passage import Mention, Passage, key_of, unit
 from gistmap.inference.rankers import Features
 from gistmap.inference.tagging import TAGS
+from gistmap.language.wordpieces import PLAIN_PUNCTUATION
 
 MENTIONS = 8  # A term is introduced in its first few.
 AROUND = 4
 _DEFINING = re.compile(r"\b(?:called|known as|termed|refer(?:s|red)? to|defined?|term|named|means)\b")
-_PLAIN = str.maketrans("“”‘’", "\"\"''")
 
 
 def cue_word(token: str) -> str:
-    return token.lower().translate(_PLAIN)
+    return token.lower().translate(PLAIN_PUNCTUATION)
 
 
 def cue_ids(passage: Passage, cues: Sequence[str]) -> list[list[int]]:

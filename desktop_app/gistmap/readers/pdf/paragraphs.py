@@ -141,7 +141,6 @@ def passages_of(paragraphs: Sequence[Lines]) -> list[Passage]:
     spellings = Counter(_SPELLING.findall(" ".join(line.text for lines in paragraphs for line in lines).lower()))
     passages = []
     indents: list[float] = []  # Of the open list items.
-    previous = None
     for lines in paragraphs:
         first = lines[0]
         if not first.level and all(line.code for line in lines):
@@ -151,10 +150,10 @@ def passages_of(paragraphs: Sequence[Lines]) -> list[Passage]:
         passage.marked = [] if passage.bold else [term for line in lines for term in line.marked]
         bullet = BULLET.match(first.text) if first.hang and not first.level else None
         if bullet and not (passage.bold and first.text[0].isdigit()):
-            if previous and indents and abs(first.left - previous.left) > 8 * first.size:  # Another column.
+            if indents and abs(first.left - indents[-1]) > 8 * first.size:  # Another column.
                 indents = []
             indents = [*(indent for indent in indents if indent < first.left - 0.5 * first.size), first.left]
-            passage.depth, previous = len(indents), first
+            passage.depth = len(indents)
             first.text = first.text[bullet.end() :]
         elif not indents or first.left <= indents[0]:
             indents = []
