@@ -10,6 +10,8 @@ from typing import Any
 
 from gistmap.core.errors import GistmapError
 
+RIVALS = ("textrank", "base", "concept-only", "link-only", "doc2graph")
+
 
 def add_models(parser: argparse.ArgumentParser) -> None:
     models = parser.add_subparsers(dest="network", required=True, metavar="MODEL")
@@ -32,9 +34,25 @@ def add_models(parser: argparse.ArgumentParser) -> None:
     mrd.add_argument("--story-pairs", type=positive, default=20, help="pairs drawn from a story in each pass")
     mrd.add_argument("--warm-up", type=int, default=4, help="passes that first fit the encoders under a cheap scorer")
 
-    tagger = models.add_parser("tagger", help="parts of speech", formatter_class=argparse.ArgumentDefaultsHelpFormatter)
-    _add_common(tagger, "id and body", epochs=4, batch=64, rate=0.005)
-    tagger.add_argument("--teacher", default="en_core_web_md", help="the spaCy pipeline that labels the text")
+    for name, job, epochs in (("tagger", "parts of speech", 4), ("parser", "which word depends on which", 8)):
+        pupil = models.add_parser(name, help=job, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
+        _add_common(pupil, "id and body", epochs=epochs, batch=64, rate=0.005)
+        pupil.add_argument("--teacher", default="en_core_web_md", help="the spaCy pipeline that labels the text")
+
+    doc2graph = models.add_parser(
+        "doc2graph",
+        help="concepts and their links",
+        description="Train doc2graph on texts of known subjects. Use the result with --kind concept --model OUT.",
+        formatter_class=argparse.ArgumentDefaultsHelpFormatter,
+    )
+    record = "label, text and perhaps split; or a folder with a subfolder of documents for each subject"
+    _add_common(doc2graph, record, epochs=10, batch=32, rate=0.004)
+    doc2graph.add_argument("--variant", choices=RIVALS, default="doc2graph", help="the others only give scores")
+    doc2graph.add_argument("--width", type=_even, default=100, help="of every hidden layer")
+    doc2graph.add_argument("--concepts", type=int, choices=range(2, 41), metavar="2-40", default=10, help="in a window")
+    doc2graph.add_argument("--window", type=positive, default=200, help="tokens read at a time")
+    doc2graph.add_argument("--dropout", type=_fraction, default=0.2, help="on word vectors")
+    doc2graph.add_argument("--coverage", type=_fraction, default=0.3, help="weight of the penalty on repeats")
 
     ranker = models.add_parser(
         "ranker",

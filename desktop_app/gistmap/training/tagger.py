@@ -1,37 +1,25 @@
-"""`gistmap train tagger`: a small part-of-speech tagger that learns from spaCy's large one.
-
-spaCy's trained pipelines are not on PyPI, so an install cannot depend on one.
-"""
+"""`gistmap train tagger`: a small part-of-speech tagger that learns from spaCy's large one."""
 
 import random
-import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import spacy
 import torch
 from spacy.tokens import Span
 from torch import Tensor, nn
-from tqdm import tqdm
 
-from gistmap.core.errors import GistmapError
 from gistmap.inference.cards import Card
 from gistmap.inference.tagging import SHAPES, TAGS, Spelling
-from gistmap.language.sentences import sentence_spans
 from gistmap.language.wordpieces import PADDING
-from gistmap.language.words import token_spans
-from gistmap.training import word_vectors
-from gistmap.training.corpus import read_records
+from gistmap.training import teacher, word_vectors
 from gistmap.training.exporting import graph, write_model
 from gistmap.training.fitting import CHECKPOINT, Schedule, fit
 from gistmap.training.mrd_network import BiLSTM
 
 EMBEDDING = 96
 WIDTH = 128
-LONGEST = 60
 FRAGMENTS = 0.3
 _IGNORED = -100
 _MERGED = {"NNPS": "NNP", "JJS": "JJR", "VBP": "VB", "RBR": "RB", "RBS": "RB", "RP": "RB", "PDT": "DT", "EX": "PRP"}
@@ -64,14 +52,8 @@ class Network(nn.Module):
 
 
 def train(data: Path, out: Path, settings: Settings, command: str) -> Card:
-    records = read_records(data, ("id", "body"))
-    is_held_out = [zlib.crc32(str(record["id"]).encode()) % 20 == 0 for record in records]
-    if all(is_held_out) or not any(is_held_out):
-        raise GistmapError(f"{data}: too few texts to hold some out. Give a hundred or more.")
-    labelled = list(_labelled(records, settings.teacher))
-    training, held_out = (
-        [sample for samples, held in zip(labelled, is_held_out, strict=True) if held == wanted for sample in samples]
-        for wanted in (False, True)
+    training, held_out = teacher.lessons(
+        data, settings.teacher, "tagger", lambda tokens, theirs: (tokens, list(map(_tag, theirs)))
     )
     vocabulary, vectors = word_vectors.word_vectors(EMBEDDING)
     spelling = Spelling(vocabulary)
@@ -98,7 +80,7 @@ def train(data: Path, out: Path, settings: Settings, command: str) -> Card:
         name="tagger",
         task="tagging",
         description="Parts of speech and word vectors for English tokens.",
-        data=f"{data.name}: {len(training)} sentences, model-labelled by spaCy's {Path(settings.teacher).name} (MIT).",
+        data=teacher.credit(data, len(training), settings.teacher),
         licence=word_vectors.LICENCE,
         command=command,
         settings=asdict(settings),
@@ -110,22 +92,6 @@ def train(data: Path, out: Path, settings: Settings, command: str) -> Card:
 def export(network: Network) -> bytes:
     axes = {0: "sentence", 1: "token"}
     return graph(network, (torch.ones(2, 3, 4, dtype=torch.long),), {"tokens": axes}, {"logits": axes, "vectors": axes})
-
-
-def _labelled(records: Sequence[dict[str, Any]], teacher: str) -> Iterator[list[Sample]]:
-    try:
-        nlp = spacy.load(teacher, enable=["tok2vec", "tagger"])
-    except OSError as error:
-        raise GistmapError(f"{teacher}: spaCy cannot load this pipeline. Install it, or give --teacher.") from error
-    for record in tqdm(records, "Tagging", disable=None):
-        samples = []
-        for parsed in nlp.pipe(_paragraphs(record["body"])):
-            text = parsed.text
-            for start, end in sentence_spans(text):
-                spans = [(start + a, start + b) for a, b in token_spans(text[start:end])][:LONGEST]
-                tags = [_tag(parsed.char_span(a, b, alignment_mode="expand")) for a, b in spans]
-                samples.append(([text[a:b] for a, b in spans], tags))
-        yield samples
 
 
 def _fragment(sample: Sample, chance: random.Random) -> Sample:
@@ -140,12 +106,6 @@ def _fragment(sample: Sample, chance: random.Random) -> Sample:
     start = chance.choice(verbs if verbs and chance.random() < 0.7 else starts)
     end = next((i for i in range(start, len(names)) if names[i] == "PUNCT"), len(names)) + (chance.random() < 0.3)
     return [tokens[start][0].upper() + tokens[start][1:], *tokens[start + 1 : end]], tags[start:end]
-
-
-def _paragraphs(body: dict[str, Any]) -> Iterator[str]:
-    yield from (" ".join(paragraph.split()) for paragraph in body["paragraphs"])
-    for child in body["children"]:
-        yield from _paragraphs(child)
 
 
 def _tag(tokens: Span | None) -> int:

@@ -1,0 +1,124 @@
+"""`gistmap train parser`: a small biaffine dependency parser (Dozat and Manning, 2017) that learns from spaCy's."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+import torch
+from spacy.tokens import Span
+from torch import Tensor, nn
+
+from gistmap.inference import devices
+from gistmap.inference.cards import Card
+from gistmap.inference.parsing import ROLES, inputs_of
+from gistmap.inference.tagging import TAGS, tagger
+from gistmap.training import teacher
+from gistmap.training.exporting import graph, write_model
+from gistmap.training.fitting import CHECKPOINT, Schedule, fit
+from gistmap.training.mrd_network import BiLSTM
+
+WIDTH, ARC = 224, 96
+REACH = 20  # Heads further off than this share one bias.
+_IGNORED = -100
+
+Sample = tuple[list[str], list[tuple[int, int]]]  # The tokens, and the head and role of each.
+
+
+@dataclass(frozen=True)
+class Settings(Schedule):
+    teacher: str
+
+
+class Network(nn.Module):
+    def __init__(self, features: int) -> None:
+        super().__init__()
+        self.tags = nn.Embedding(len(TAGS) + 1, 32)
+        self.layers = nn.ModuleList([BiLSTM(features + 32, WIDTH), BiLSTM(WIDTH, WIDTH)])
+        self.dropout = nn.Dropout(0.1)
+        self.sides = nn.Sequential(nn.Linear(WIDTH, 4 * ARC), nn.LeakyReLU(0.1))
+        self.bilinear = nn.Linear(ARC, ARC)
+        self.distances = nn.Parameter(torch.zeros(2 * REACH + 1))
+        self.roles = nn.Sequential(nn.Linear(2 * ARC, ARC), nn.ReLU(), nn.Linear(ARC, len(ROLES)))
+
+    def scores(self, tags: Tensor, vectors: Tensor, heads: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        """The logits of each token's head, and of its role under `heads` or else under the likeliest."""
+        mask, states = (tags > 0).float(), torch.cat([vectors, self.tags(tags)], 2)
+        for layer in self.layers:
+            states = layer(self.dropout(states), mask)
+        below, above, role_below, role_above = self.sides(states).split(ARC, 2)
+        places = torch.ones_like(tags[0]).cumsum(0)
+        arcs = self.bilinear(below) @ above.transpose(1, 2) + (mask.unsqueeze(1) - 1) * 1e4
+        arcs = arcs + self.distances[(places.unsqueeze(0) - places.unsqueeze(1)).clamp(-REACH, REACH) + REACH]
+        chosen = (arcs.argmax(2) if heads is None else heads.clamp(min=0)).unsqueeze(2).expand_as(role_above)
+        return arcs, self.roles(torch.cat([role_below, role_above.gather(1, chosen)], 2))
+
+    def forward(self, tags: Tensor, vectors: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        heads, roles = (logits.softmax(2).max(2) for logits in self.scores(tags, vectors))
+        return heads.indices, roles.indices, heads.values * roles.values
+
+
+def train(data: Path, out: Path, settings: Settings, command: str) -> Card:
+    training, held_out = teacher.lessons(data, settings.teacher, "parser", _sample)
+    batches, checks = _batches(training, settings), _batches(held_out, settings)
+    torch.manual_seed(settings.seed)
+    network = Network(batches[0][1].shape[2])
+
+    def loss(one: Sequence[tuple[Tensor, ...]], chance: random.Random) -> Tensor:
+        tags, vectors, heads, roles = one[0]
+        of_heads, of_roles = (logits.transpose(1, 2) for logits in network.scores(tags, vectors, heads))
+        return nn.functional.cross_entropy(of_heads, heads) + nn.functional.cross_entropy(of_roles, roles)
+
+    @torch.no_grad()
+    def evaluate() -> dict[str, float]:
+        marks = []
+        for tags, vectors, heads, roles in checks:
+            found = network(tags, vectors)
+            scored = (heads != _IGNORED) & (roles != ROLES.index("punct"))
+            marks.append(torch.stack([found[0] == heads, (found[0] == heads) & (found[1] == roles)], 2)[scored])
+        right = torch.cat(marks).float()
+        same_head, same_role = (round(share, 3) for share in right.mean(0).tolist())
+        return {"words": len(right), "teachers_head": same_head, "teachers_head_and_role": same_role}
+
+    fit(network, batches, loss, replace(settings, batch=1), validate=evaluate, checkpoint=out / CHECKPOINT)
+    card = Card(
+        name="parser",
+        task="parsing",
+        description="The head and the role of each token of an English sentence.",
+        data=teacher.credit(data, len(training), settings.teacher),
+        licence="MIT",
+        command=command,
+        settings=asdict(settings),
+        scores={"held_out": evaluate()},
+    )
+    return write_model(out, card, {"parser.onnx": export(network, batches[0][1].shape[2])})
+
+
+def export(network: Network, features: int) -> bytes:
+    axes, example = {0: "sentence", 1: "token"}, (torch.ones(2, 3, dtype=torch.long), torch.zeros(2, 3, features))
+    return graph(network, example, {"tags": axes, "vectors": axes}, dict.fromkeys(("heads", "roles", "sureness"), axes))
+
+
+def _sample(tokens: list[str], theirs: list[Span | None]) -> Sample:
+    ours = {token.i: index for index, span in enumerate(theirs) for token in span or ()}
+    arcs = []
+    for span in theirs:
+        head = ours.get(span.root.head.i) if span else None
+        if span and head is not None:
+            arcs.append((head, ROLES.index(span.root.dep_) if span.root.dep_ in ROLES else 0))
+        else:
+            arcs.append((_IGNORED, _IGNORED))
+    return tokens, arcs
+
+
+def _batches(samples: list[Sample], settings: Settings) -> list[tuple[Tensor, ...]]:
+    """Tags, vectors, heads and roles. Sentences of like length go together, which saves the work of padding."""
+    usable = [sample for sample in samples if any(head != _IGNORED for head, _ in sample[1])]
+    samples = sorted(random.Random(settings.seed).sample(usable, len(usable)), key=lambda sample: len(sample[0]) // 4)
+    batches = []
+    for start in range(0, len(samples), settings.batch):
+        tokens, arcs = zip(*samples[start : start + settings.batch], strict=True)
+        inputs = inputs_of(tagger(devices.choose("cpu"))(tokens)).values()
+        targets = nn.utils.rnn.pad_sequence([torch.tensor(row) for row in arcs], True, _IGNORED)
+        batches.append((*map(torch.from_numpy, inputs), *targets.unbind(2)))
+    return batches
