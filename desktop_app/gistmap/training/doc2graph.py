@@ -54,7 +54,8 @@ def train(data: Path, out: Path, settings: Settings, command: str) -> Card:
     def validate() -> object:
         return _evaluate(network, batches["dev"])
 
-    fit(network, batches["train"], loss, replace(settings, batch=1), validate=validate, checkpoint=out / CHECKPOINT)
+    schedule = replace(settings, batch=1)  # Each example is a batch already.
+    fit(network, batches["train"], loss, schedule, validate=validate, checkpoint=out / CHECKPOINT, best_by="accuracy")
     is_whole = settings.variant == "doc2graph"
     card = Card(
         name=settings.variant,

@@ -5,6 +5,7 @@ import math
 import random
 import sys
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -36,15 +37,19 @@ def fit(
     loss: Callable[[Sequence[Example], random.Random], Tensor],
     schedule: Schedule,
     *,
-    validate: Callable[[], object],
+    validate: Callable[[], Any],
     checkpoint: Path,
+    best_by: str | None = None,
 ) -> None:
-    """AdamW with a rate that falls to zero. It carries on from the checkpoint if there is one."""
+    """AdamW with a rate that falls to zero. It carries on from the checkpoint if there is one.
+
+    The network ends as it was after the last epoch, or after the one with the highest score named `best_by`.
+    """
     optimizer = torch.optim.AdamW(network.parameters(), schedule.rate)
     per_epoch = math.ceil(len(examples) / schedule.batch)
     steps = per_epoch * schedule.epochs
     run = asdict(schedule) | {"examples": len(examples)}
-    done = _resume(checkpoint, run, network, optimizer) if checkpoint.exists() else 0
+    done, best = _resume(checkpoint, run, network, optimizer) if checkpoint.exists() else (0, None)
     for step in tqdm(range(done, steps), "Training", total=steps, initial=done, disable=None):
         # All chance follows from the step, so a resumed run ends where an unbroken one would.
         epoch, place = divmod(step, per_epoch)
@@ -60,18 +65,24 @@ def fit(
         optimizer.step()
         network.eval()
         if place + 1 == per_epoch:
-            tqdm.write(f"Epoch {epoch + 1} of {schedule.epochs}: validation {validate()}", file=sys.stderr)
+            tqdm.write(f"Epoch {epoch + 1} of {schedule.epochs}: validation {(scores := validate())}", file=sys.stderr)
+            if best_by and (best is None or scores[best_by] > best[0]):
+                best = scores[best_by], deepcopy(network.state_dict())
         if place + 1 == per_epoch or (step + 1) % CHECKPOINT_STEPS == 0:
             state = {"run": run, "done": step + 1, "network": network.state_dict(), "optimizer": optimizer.state_dict()}
-            torch.save(state, file := io.BytesIO())
+            torch.save(state | {"best": best}, file := io.BytesIO())
             write_files({checkpoint: file.getvalue()})
+    if best:
+        network.load_state_dict(best[1])
     network.eval()
 
 
-def _resume(checkpoint: Path, run: dict[str, Any], network: nn.Module, optimizer: torch.optim.Optimizer) -> int:
+def _resume(
+    checkpoint: Path, run: dict[str, Any], network: nn.Module, optimizer: torch.optim.Optimizer
+) -> tuple[int, Any]:
     state = torch.load(checkpoint, weights_only=True)
     if state["run"] != run:
         raise GistmapError(f"{checkpoint}: this run had other options or data. Delete it, or choose another folder.")
     network.load_state_dict(state["network"])
     optimizer.load_state_dict(state["optimizer"])
-    return int(state["done"])
+    return int(state["done"]), state.get("best")
