@@ -10,7 +10,7 @@ from gistmap.core.errors import GistmapError
 
 def test_a_full_disk_leaves_the_old_file_and_nothing_else(write, tmp_path, monkeypatch):
     def full(descriptor):
-        raise OSError(errno.ENOSPC, "No space left on device")
+        raise OSError(errno.ENOSPC, "the disk is full on device")
 
     path = write("map.mm", "old")
     monkeypatch.setattr(os, "fsync", full)

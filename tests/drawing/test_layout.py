@@ -1,11 +1,13 @@
 import random
+from dataclasses import replace
 from itertools import combinations
 
 import pytest
 
-from gistmap.core import edits
-from gistmap.core.mindmap import MindMap, Node
-from gistmap.drawing.layout import lay_out
+from gistmap.core import content, edits
+from gistmap.core.mindmap import LAYOUTS, MindMap, Node
+from gistmap.drawing.layout import Layout
+from gistmap.drawing.routing import routes
 
 
 def random_map(seed, size):
@@ -17,16 +19,30 @@ def random_map(seed, size):
     return mindmap
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_nothing_overlaps_and_both_sides_are_used(qapp, seed):
-    shapes = lay_out(random_map(seed, 80)).values()
+@pytest.mark.parametrize("layout", [*LAYOUTS, "outline"])
+@pytest.mark.parametrize("seed", range(3))
+def test_nothing_overlaps_and_all_is_within_the_bounds(qapp, seed, layout):
+    mindmap = edits.set_afloat(random_map(seed, 80), "20", (150, 40))
+    laid = Layout(mindmap, outline=True) if layout == "outline" else Layout(replace(mindmap, layout=layout))
+    shapes = list(laid)
+    assert len(shapes) == 80
     assert not any(a.rect.intersects(b.rect) for a, b in combinations(shapes, 2))
-    assert {shape.direction for shape in shapes if shape.parent} == {1, -1}
-    assert max(shape.width for shape in shapes) < 600
+    assert all(laid.bounds.adjusted(-1, -1, 1, 1).contains(shape.rect) for shape in shapes)
+    assert {shape.direction for shape in shapes} == ({1, -1} if layout == "balanced" else {1})
+    assert max(shape.rect.width() for shape in shapes) < 700
 
 
 def test_a_fold_hides_what_is_below(qapp):
     mindmap = random_map(0, 30)
     hidden = {node.id for node, depth in mindmap.walk("1") if depth}
     assert hidden
-    assert set(lay_out(edits.fold(mindmap, "1", True))) == set(mindmap.nodes) - hidden
+    assert {shape.node.id for shape in Layout(edits.fold(mindmap, ["1"], True))} == set(mindmap.nodes) - hidden
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_the_label_of_a_link_covers_no_node(qapp, layout):
+    mindmap = replace(random_map(1, 30), layout=layout)
+    for start, end in ("12", "59", "83"):
+        mindmap = content.relabel(content.join(mindmap, start, start, end), start, "leads to")
+    laid = Layout(mindmap)
+    assert [list(laid.within(route.caption)) for route in routes(laid)] == [[], [], []]

@@ -52,9 +52,9 @@ def test_the_size_is_as_asked(sample, engine, nodes):
 def test_phrases_are_the_documents_words_and_never_repeat(sample, labels):
     nodes = gistmap.generate(sample, nodes=40, engine="mrd", labels=labels).nodes.values()
     assert len({phrase_key(node.text) for node in nodes}) == len(nodes)
-    noted = [node for node in nodes if node.note]
+    noted = [node for node in nodes if node.full_note]
     assert len(noted) > 25
-    assert all(node.text in node.note for node in noted)
+    assert all(node.text in node.full_note for node in noted)
 
 
 @engines

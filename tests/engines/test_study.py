@@ -50,7 +50,7 @@ def test_a_smaller_map_is_part_of_a_larger_one(document, kind):
 
 def test_terms_are_labels_and_their_notes_define_them(document):
     mindmap = gistmap.generate(document, nodes=30)
-    notes = {node.text: node.note for node in mindmap.nodes.values()}
+    notes = {node.text: node.full_note for node in mindmap.nodes.values()}
     assert {"stomata", "stroma", "chlorophyll"} <= notes.keys()
     assert "called stomata" in notes["stomata"]
     assert all(text in document.text or text == document.title for text in notes)

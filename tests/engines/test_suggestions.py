@@ -1,7 +1,7 @@
 import pytest
 
 import gistmap
-from gistmap.core import edits
+from gistmap.core import content, edits
 from gistmap.engines import Options
 from gistmap.engines.draft import grafted
 from gistmap.engines.study import suggestions
@@ -43,7 +43,7 @@ def test_missing_children_come_from_the_section_and_are_new(analysis, mindmap):
 
 def test_what_was_deleted_is_not_offered(analysis, mindmap):
     gone = leaf(mindmap)
-    offered = suggestions.missing_children(analysis, edits.delete(mindmap, gone), mindmap.parents[gone], 50)
+    offered = suggestions.missing_children(analysis, edits.delete(mindmap, [gone]), mindmap.parents[gone], 50)
     assert offered
     assert gone not in [entry.id for entry in offered]
 
@@ -65,7 +65,7 @@ def test_a_branch_grows_and_nothing_else_moves(analysis, mindmap):
 
 def test_a_misplaced_node_is_offered_its_way_back(analysis, mindmap):
     key = leaf(mindmap)
-    moved = edits.move(mindmap, key, mains(mindmap)[-1])
+    moved = edits.move(mindmap, [key], mains(mindmap)[-1])
     offered = suggestions.better_parents(analysis, moved, key)
     assert mains(mindmap)[0] in offered
     assert not any(key in moved.lineage(other) for other in offered)
@@ -80,20 +80,28 @@ def test_other_labels_are_phrases_of_the_same_sentence(analysis, document):
     assert {other.text for other in mindmap.nodes.values()}.isdisjoint(offered)
 
 
-def test_a_map_around_a_term_or_a_sentence(analysis, document):
-    mindmap = suggestions.around(analysis, "chlorophyll", "ksm", 8)
-    assert (mindmap.nodes[mindmap.root].text, len(mindmap.nodes)) == ("chlorophyll", 8)
-    assert {"pigment", "Carotenoids"} <= {node.text for node in mindmap.nodes.values()}
-    assert "RuBisCO" not in {node.text for node in mindmap.nodes.values()}
-    sentence = document.sentences[10].text
-    assert [node.text for node, _ in suggestions.around(analysis, sentence, "ssm", 8).walk()].index(sentence) == 0
+def test_regrowing_maps_what_the_document_says_of_one_node(analysis, document):
+    whole = gistmap.generate(document, nodes=30)
+    (key,) = whole.saying("chlorophyll")
+    mindmap = suggestions.regrown(analysis, whole, key)
+    texts = {node.text for node in mindmap.nodes.values()}
+    assert (mindmap.root, {"pigment", "Carotenoids", "RuBisCO"} & texts) == (key, {"pigment", "Carotenoids"})
+    smaller = suggestions.proposed_again(analysis, mindmap, 5)
+    assert (smaller.root, len(smaller.nodes), smaller.nodes.keys() <= mindmap.nodes.keys()) == (key, 5, True)
     with pytest.raises(gistmap.GistmapError, match="does not mention"):
-        suggestions.around(analysis, "volcano", "ksm", 8)
+        suggestions.regrown(analysis, edits.add(whole, "own", "volcano", key), "own")
+
+
+def test_a_kept_term_does_not_show_its_sentence_twice(analysis, document):
+    whole = gistmap.generate(document, nodes=50)
+    kept = content.restyle(whole, [next(key for key in whole.nodes if key.startswith("t"))], bold=True)
+    texts = [node.text for node in suggestions.proposed_again(analysis, kept, 200, "ssm").nodes.values()]
+    assert len(set(texts)) == len(texts) > 40
 
 
 def test_a_new_proposal_respects_the_person(analysis, mindmap):
     gone, moved, renamed = (leaf(mindmap, branch) for branch in range(3))
-    edited = edits.rename(edits.move(edits.delete(mindmap, gone), moved, mindmap.root), renamed, "Mine")
+    edited = edits.rename(edits.move(edits.delete(mindmap, [gone]), [moved], mindmap.root), renamed, "Mine")
     again = suggestions.proposed_again(analysis, edited, 20)
     assert gone not in again.nodes
     assert (again.parents[moved], again.nodes[renamed].text, len(again.nodes)) == (mindmap.root, "Mine", 20)

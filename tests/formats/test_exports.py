@@ -7,7 +7,8 @@ import pytest
 from lxml import etree
 
 import gistmap
-from gistmap.core.mindmap import MindMap, Node, settled
+from gistmap.core.branches import settled
+from gistmap.core.mindmap import MindMap, Node
 
 AWKWARD = ["=1+1", "<html>x", "007", "😀", "مرحبا", "two\nlines", '"x" < y & z', "Käse 细胞", "\\latex x", "'=2"]
 
@@ -39,7 +40,7 @@ def dumped_tree(node):
 
 def tree(mindmap, key=None):
     node = mindmap.nodes[key or mindmap.root]
-    return node.text, node.note, [tree(mindmap, child) for child in node.children]
+    return node.text, node.full_note, [tree(mindmap, child) for child in node.children]
 
 
 def root_topic(path):

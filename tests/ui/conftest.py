@@ -1,5 +1,9 @@
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QApplication
 
+from gistmap.core import edits
 from gistmap.engines import Options
 from gistmap.ui import dialogs
 from gistmap.ui.window import Window
@@ -15,7 +19,7 @@ def told(monkeypatch):
 
 @pytest.fixture
 def blank(qtbot, told, tmp_path):
-    window = Window(Options(device="cpu"), tmp_path / "recovery")
+    window = Window(Options(device="cpu"), tmp_path)
     window.resize(1400, 800)
     with qtbot.waitActive(window):
         window.show()
@@ -35,4 +39,71 @@ def finish(qtbot, blank):
 def window(blank, finish):
     blank.commands["sample"].trigger()
     finish()
+    return blank
+
+
+class Person:
+    """Works the window by keys and mouse, and knows nodes by their text."""
+
+    def __init__(self, qtbot, window):
+        self.qtbot, self.window = qtbot, window
+
+    def press(self, keys):
+        for name in keys.split():
+            chord = QKeySequence(name)[0]
+            self.qtbot.keyClick(QApplication.focusWidget(), chord.key(), chord.keyboardModifiers())
+
+    def type(self, text):
+        for letter in text:
+            self.qtbot.keyClicks(QApplication.focusWidget(), letter)
+
+    def shape(self, text):
+        return next(shape for shape in self.window.canvas.shapes if shape.node.text == text)
+
+    def spot(self, text):
+        return self.window.canvas.transform().map(self.shape(text).rect.center()).toPoint()
+
+    def parent(self, text):
+        return self.shape(text).parent.node.text
+
+    def children(self, text):
+        return [shape.node.text for shape in self.shape(text).children]
+
+    def click(self, text, modifier=Qt.KeyboardModifier.NoModifier):
+        self.qtbot.mouseClick(self.window.canvas, Qt.MouseButton.LeftButton, modifier, self.spot(text))
+
+    def drag(self, start, end, modifier=Qt.KeyboardModifier.NoModifier, widget=None):
+        widget = widget or self.window.canvas
+        self.qtbot.mousePress(widget, Qt.MouseButton.LeftButton, modifier, start)
+        self.qtbot.mouseMove(widget, end)
+        widget.repaint()
+        self.qtbot.mouseRelease(widget, Qt.MouseButton.LeftButton, modifier, end)
+
+    def paste(self, text):
+        QApplication.clipboard().setText(text)
+        self.press("Ctrl+V")
+
+    @property
+    def selected(self):
+        return [self.window.editor.map.nodes[key].text for key in self.window.editor.selection]
+
+    @property
+    def texts(self):
+        return [node.text for node, _ in self.window.editor.map.walk()]
+
+
+@pytest.fixture
+def person(qtbot, blank):
+    return Person(qtbot, blank)
+
+
+@pytest.fixture
+def own(blank, person):
+    """A map begun from nothing, with A, B and C on the right."""
+    blank.commands["new"].trigger()
+    person.type("Top")
+    person.press("Return")
+    person.paste("A\n\ta1\n\ta2\n\t\tdeep\n\ta3\nB\n\tb1\nC")
+    blank.editor.start(edits.move(blank.editor.map, blank.editor.selection, blank.editor.map.root, side="right"))
+    blank.canvas.fit()
     return blank

@@ -1,11 +1,15 @@
+import errno
+import os
 import shutil
 
 import pytest
 
 import gistmap
 from gistmap.core import edits
+from gistmap.engines import Options
 from gistmap.ui import dialogs
 from gistmap.ui.recovery import Recovery
+from gistmap.ui.window import Window
 
 
 def edit(window, text="Mine"):
@@ -61,21 +65,58 @@ def test_unsaved_work_is_copied_and_offered_only_once_its_window_is_gone(window,
     qtbot.waitUntil(lambda: bool(list(folder.glob("*.gistmap"))), timeout=30_000)
     (copy,) = folder.glob("*.gistmap")
     assert centre(gistmap.load(copy)) == "Mine"
-    other = Recovery(window.editor, folder)
+    other = Recovery(window, folder)
     assert not list(other.abandoned())
+    other.close()
     other.deleteLater()
     shutil.copy(copy, orphan := folder / "orphan.gistmap")
     window.editor.history.undo()
     for answer, recovered in ((dialogs.Button.Cancel, False), (dialogs.Button.Open, True)):
         monkeypatch.setattr(dialogs, "ask_about_recovery", lambda parent, text, answer=answer: answer)
-        assert window.offer_recovery() == recovered != orphan.exists()
+        assert window.recovery.offer() == recovered != orphan.exists()
     assert (centre(window.editor.map), window.isWindowModified()) == ("Mine", True)
 
 
 def test_saving_removes_the_copy(window, saved, tmp_path):
     edit(window, "Again")
-    assert window.recovery.keep()
+    assert window.recovery.keep().result()
     assert list((tmp_path / "recovery").glob("*.gistmap"))
     window.commands["save"].trigger()
-    window.recovery.keep()
+    window.recovery.keep().result()
     assert not list((tmp_path / "recovery").glob("*.gistmap"))
+
+
+def test_the_copy_has_what_is_being_typed_and_knows_its_file(window, saved, person, tmp_path, monkeypatch):
+    person.type("half a wo")
+    window.recovery.keep().result()
+    for path in list((tmp_path / "recovery").glob("*.[gh]*")):
+        shutil.copy(path, path.with_stem("orphan"))
+    person.press("Esc Ctrl+N Esc")
+    monkeypatch.setattr(dialogs, "ask_about_recovery", lambda parent, text: dialogs.Button.Open)
+    assert window.recovery.offer()
+    person.press("Ctrl+S")
+    assert centre(gistmap.load(saved)) == "half a wo"
+
+
+@pytest.mark.parametrize(("number", "cause"), [(errno.ENOSPC, "the disk is full"), (errno.EROFS, "read-only")])
+def test_a_save_that_the_disk_refuses_says_why_and_keeps_the_old_file(window, saved, monkeypatch, told, number, cause):
+    def refuse(descriptor):
+        raise OSError(number, os.strerror(number))
+
+    edit(window, "Again")
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", refuse)
+        window.commands["save"].trigger()
+    assert (cause in told[0], centre(gistmap.load(saved)), window.isWindowModified()) == (True, "Mine", True)
+
+
+def test_the_next_window_has_the_recent_files_theme_panes_and_size(window, saved, tmp_path):
+    for name in ("dark", "note"):
+        window.commands[name].trigger()
+    window.resize(790, 500)
+    window.close()
+    later = Window(Options(), tmp_path)
+    assert (later.recent.paths(), later.canvas.theme.is_dark, later.docks["note"].wanted) == ([saved], True, False)
+    assert later.height() == 500
+    later.close()
+    later.deleteLater()

@@ -16,7 +16,7 @@ def pick(blank, finish, write, monkeypatch):
         )
         blank.drafting.open_files([write("book.md", BOOK)])
         finish()
-        return blank.drafting.document
+        return blank.editor.map.document
 
     return pick
 
@@ -44,7 +44,7 @@ def test_a_password_is_asked_for_until_it_is_right(blank, finish, tmp_path, monk
     monkeypatch.setattr(dialogs, "ask_password", lambda parent, reason: answers.pop())
     blank.drafting.open_files([tmp_path / "locked.pdf"])
     finish()
-    assert (answers, len(blank.drafting.document.sentences)) == ([], 1)
+    assert (answers, len(blank.editor.map.document.sentences)) == ([], 1)
 
 
 def test_another_language_gets_one_notice(blank, finish):

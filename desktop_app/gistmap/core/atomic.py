@@ -1,5 +1,6 @@
 """Writing a file so that a failure leaves the old one whole."""
 
+import errno
 import os
 import secrets
 import shutil
@@ -8,6 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from gistmap.core.errors import GistmapError
+
+_CAUSES = dict.fromkeys((errno.ENOSPC, errno.EDQUOT), "the disk is full. Free some space, or choose another drive.")
+_CAUSES |= dict.fromkeys((errno.EACCES, errno.EROFS), "the folder is read-only or the file is in use. Choose another.")
 
 
 def write_files(contents: Mapping[Path, bytes]) -> None:
@@ -30,7 +34,8 @@ def write_files(contents: Mapping[Path, bytes]) -> None:
         for path, draft in drafts.items():
             draft.replace(os.path.realpath(path))
     except OSError as error:
-        raise GistmapError(f"{path}: cannot write here ({error.strerror}). Choose another folder.") from error
+        cause = _CAUSES.get(error.errno or 0, f"cannot write here ({error.strerror}). Choose another folder.")
+        raise GistmapError(f"{path}: {cause}") from error
     finally:
         for draft in drafts.values():
             with suppress(OSError):

@@ -1,6 +1,8 @@
 """A document as the engines see it: a title, then headings and paragraphs of sentences."""
 
-from dataclasses import dataclass
+import hashlib
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass, field
 from functools import cached_property
 
 
@@ -54,6 +56,15 @@ class Paragraph:
         return self.sentences[-1].end
 
 
+@dataclass(frozen=True)
+class Original:
+    """The PDF that a document was read from, so that its pages can be shown for as long as it is there unchanged."""
+
+    path: str
+    sha256: str
+    password: str | None = field(default=None, repr=False, compare=False)  # Never saved.
+
+
 @dataclass(frozen=True, eq=False)
 class Document:
     title: str  # Empty if the document gives none.
@@ -62,7 +73,22 @@ class Document:
     name: str = ""  # Of the file, for messages.
     language: str = "en"
     notices: tuple[str, ...] = ()  # What could not be read.
+    original: Original | None = None
 
     @cached_property
     def sentences(self) -> tuple[Sentence, ...]:
         return tuple(s for block in self.blocks if isinstance(block, Paragraph) for s in block.sentences)
+
+    @cached_property
+    def passages(self) -> tuple[Heading | Sentence, ...]:
+        return tuple(p for block in self.blocks for p in (block.sentences if isinstance(block, Paragraph) else [block]))
+
+    def passages_in(self, start: int, end: int) -> tuple[Heading | Sentence, ...]:
+        """Those that this stretch of the text touches, or that hold it if it is empty."""
+        first = bisect_right(self.passages, start - (start == end), key=lambda passage: passage.end)
+        return self.passages[first : bisect_left(self.passages, end + (start == end), key=lambda p: p.start)]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """The same for two documents whose offsets mean the same."""
+        return hashlib.sha256(self.text.encode(errors="surrogatepass")).hexdigest()

@@ -3,19 +3,21 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from gistmap.core.mindmap import MindMap, Node, settled, worded
+from gistmap.core.branches import settled
+from gistmap.core.mindmap import MindMap, Node, worded
 
 
 def merge(current: MindMap, proposal: MindMap) -> MindMap:
     """The proposal, less what the person deleted, with what they typed or placed left where it is."""
-    kept = _decided(current)
+    own = decided(current)
+    kept = current.with_ancestors([current.root, *own])
     parents = {key: current.parents[key] for key in kept if key != current.root}
     nodes = {key: worded(current.nodes[key], proposal.kind) for key in kept}
     for node, _ in proposal.walk():
         old = current.nodes.get(node.id)
         if old and node.id in kept:
-            if not (old.typed or old.pinned):
-                nodes[node.id] = replace(old, text=node.text, note=node.note, source=node.source)
+            if node.id not in own:
+                nodes[node.id] = replace(old, text=node.text, source=node.source)
         elif node.id not in current.deleted and proposal.parents.get(node.id) in nodes:
             parents[node.id] = proposal.parents[node.id]
             nodes[node.id] = replace(node, folded=bool(old and old.folded), branch=old.branch if old else None)
@@ -24,7 +26,7 @@ def merge(current: MindMap, proposal: MindMap) -> MindMap:
         children[parent].append(nodes[key])
     # With no placing of the person's among them, main branches are balanced afresh when they change.
     mains = children[current.root]
-    afresh = not any(n.pinned for n in mains) and {n.id for n in mains} != set(current.nodes[current.root].children)
+    afresh = not any(n.id in own for n in mains) and {n.id for n in mains} != set(current.nodes[current.root].children)
     for key, node in nodes.items():
         order = ordered(children[key], current.nodes[key].children if key in current.nodes else ())
         branch = node.branch if parents.get(key) == current.root and not afresh else None
@@ -32,15 +34,10 @@ def merge(current: MindMap, proposal: MindMap) -> MindMap:
     return settled(replace(current, nodes=nodes, kind=proposal.kind, notices=proposal.notices))
 
 
-def _decided(mindmap: MindMap) -> dict[str, None]:
-    """The nodes that the person touched, and the nodes that hold them in place, as an ordered set."""
-    kept: dict[str, None] = {mindmap.root: None}
-    for node in mindmap.nodes.values():
-        key = node.id
-        while (node.typed or node.pinned) and key not in kept:
-            kept[key] = None
-            key = mindmap.parents[key]
-    return kept
+def decided(mindmap: MindMap) -> set[str]:
+    """The nodes that the person has touched."""
+    linked = {end for link in mindmap.links for end in (link.start, link.end)}
+    return linked | {key for key, node in mindmap.nodes.items() if node.is_decided}
 
 
 def ordered(children: list[Node], before: tuple[str, ...]) -> tuple[str, ...]:

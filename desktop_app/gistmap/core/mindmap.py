@@ -1,6 +1,6 @@
-"""A mind map as a value. Edits make a new map that shares the untouched nodes, so undo only has to keep the old one."""
+"""A mind map as a value. Edits make a new map that shares the untouched nodes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
@@ -8,13 +8,14 @@ from typing import Literal
 from gistmap.core.document import Document
 
 Side = Literal["left", "right"]
+Point = tuple[float, float]
 
-# Okabe and Ito's colours and two of Paul Tol's, all told apart with any common kind of colour blindness.
-BRANCH_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#332288", "#56b4e9", "#882255")
-CENTRE_COLOUR = "#24303f"
+CENTRE = "centre"  # The id that a new map's centre has.
+LAYOUTS = ("balanced", "rightward", "downward")
+ICONS = ("star", "flag", "tick", "cross", "question", "warning", "idea", "1", "2", "3")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Source:
     """The passage that a node came from, and the two ways to show it."""
 
@@ -26,23 +27,78 @@ class Source:
     gloss: str = ""  # For a heading or a title that is a term, the sentence that defines it.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Branch:
     side: Side
     colour: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
+class Style:
+    """Each colour is "#rrggbb", or empty for the theme's."""
+
+    colour: str = ""  # Of the node and all below it.
+    fill: str = ""
+    ink: str = ""
+    bold: bool = False
+    italic: bool = False
+    struck: bool = False
+
+
+PLAIN = Style()
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    data: bytes = field(repr=False)
+    suffix: str
+
+
+@dataclass(frozen=True, slots=True)
 class Node:
     id: str  # A proposed node has the same id in every proposal for its document.
     text: str
-    note: str = ""
+    note: str = ""  # The person's own.
     children: tuple[str, ...] = ()
     folded: bool = False
     branch: Branch | None = None  # Set on the centre's children, and only there.
     source: Source | None = None
     typed: bool = False  # The person wrote the text.
     pinned: bool = False  # The person chose the place.
+    style: Style = PLAIN
+    icons: tuple[str, ...] = ()
+    picture: Picture | None = None
+    url: str = ""
+    at: Point | None = None  # A floating topic is a child of the centre with no line to it, and this place from it.
+
+    @property
+    def is_decided(self) -> bool:
+        """Whether a proposal must leave it alone."""
+        is_dressed = self.note or self.icons or self.picture or self.url or self.style != PLAIN
+        return bool(self.typed or self.pinned or is_dressed)
+
+    @property
+    def full_note(self) -> str:
+        """The person's note, then the passage and its page."""
+        return "\n".join(filter(None, (self.note, self.citation)))
+
+    @property
+    def citation(self) -> str:
+        if (source := self.source) is None:
+            return ""
+        passage = source.gloss or source.sentence
+        lines = (passage if passage != self.text else "", f"Page {source.page}" if source.page else "")
+        return "\n".join(filter(None, lines))
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """An arrow between any two nodes."""
+
+    id: str
+    start: str
+    end: str
+    label: str = ""
 
 
 @dataclass(frozen=True)
@@ -53,6 +109,9 @@ class MindMap:
     deleted: frozenset[str] = frozenset()  # Proposed nodes that the person does not want again.
     notices: tuple[str, ...] = ()  # What the person should know about how it was made.
     document: Document | None = field(default=None, compare=False, repr=False)  # That it came from.
+    links: tuple[Link, ...] = ()
+    layout: str = LAYOUTS[0]
+    subject: str | None = None  # The node that it was regrown from. With none, it is about the whole document.
 
     @cached_property
     def parents(self) -> Mapping[str, str]:
@@ -65,7 +124,7 @@ class MindMap:
             key, depth = stack.pop()
             node = self.nodes[key]
             yield node, depth
-            if into_folds or not node.folded:
+            if node.children and (into_folds or not node.folded):
                 stack += [(child, depth + 1) for child in reversed(node.children)]
 
     def lineage(self, key: str) -> list[str]:
@@ -75,52 +134,44 @@ class MindMap:
             path.append(self.parents[path[-1]])
         return path
 
+    def with_ancestors(self, keys: Iterable[str]) -> set[str]:
+        found = set()
+        for key in keys:
+            while key not in found:
+                found.add(key)
+                key = self.parents.get(key, key)
+        return found
+
+    def tops(self, keys: Iterable[str]) -> list[str]:
+        """Those of the nodes that are not below another of them, in the map's order."""
+        wanted = set(keys)
+        on_the_way, found, stack = self.with_ancestors(wanted), [], [self.root]
+        while stack:
+            if (key := stack.pop()) in wanted:
+                found.append(key)
+            else:
+                stack += [child for child in reversed(self.nodes[key].children) if child in on_the_way]
+        return found
+
     def saying(self, text: str) -> list[str]:
         """The nodes with just this text or, if there are none, those that hold it. Case and spacing do not count."""
         wanted = " ".join(text.casefold().split())
         texts = {key: " ".join(node.text.casefold().split()) for key, node in self.nodes.items()}
         return [key for key in texts if texts[key] == wanted] or [key for key in texts if wanted in texts[key]]
 
+    def link(self, key: str | None) -> Link | None:
+        return next((link for link in self.links if link.id == key), None)
+
     def changed(self, *nodes: Node) -> "MindMap":
         return replace(self, nodes={**self.nodes, **{node.id: node for node in nodes}})
 
 
+def blank(text: str = "") -> MindMap:
+    return MindMap({CENTRE: Node(CENTRE, text)}, CENTRE)
+
+
 def worded(node: Node, kind: str) -> Node:
-    """The node showing its sentence or its phrase, with the rest of its source in the note."""
-    if node.source is None:
+    """The node showing its sentence or its phrase."""
+    if node.source is None or node.typed:
         return node
-    source = node.source
-    text = node.text if node.typed else source.sentence if kind == "ssm" else source.phrase
-    passage = source.gloss if source.gloss and kind != "ssm" else source.sentence
-    lines = [passage if passage != text else "", f"Page {source.page}" if source.page else ""]
-    return replace(node, text=text, note="\n".join(filter(None, lines)))
-
-
-def settled(mindmap: MindMap) -> MindMap:
-    """Give each new main branch a side and a colour. The others keep theirs, so that nothing jumps."""
-    mains = [mindmap.nodes[key] for key in mindmap.nodes[mindmap.root].children]
-    if all(node.branch for node in mains):
-        return mindmap
-    weights = {node.id: _height(mindmap, node.id) for node in mains}
-    load = {side: sum(weights[n.id] for n in mains if n.branch and n.branch.side == side) for side in ("left", "right")}
-    used = [node.branch.colour for node in mains if node.branch]
-    uses = {colour: used.count(colour) for colour in BRANCH_COLOURS}
-    half = sum(weights.values()) / 2
-    placed = []
-    side: Side = "right"
-    for node in mains:
-        if node.branch is None:
-            if used:
-                side = "right" if load["right"] <= load["left"] else "left"
-            elif load["right"] + weights[node.id] / 2 > half:
-                side = "left"  # A fresh map reads down the right side, then down the left.
-            colour = min(uses, key=uses.__getitem__)
-            load[side] += weights[node.id]
-            uses[colour] += 1
-            placed.append(replace(node, branch=Branch(side, colour)))
-    return mindmap.changed(*placed)
-
-
-def _height(mindmap: MindMap, top: str) -> float:
-    """Roughly how many lines a branch takes: its leaves are stacked, and long ones wrap."""
-    return sum(1.5 + len(node.text) // 45 for node, _ in mindmap.walk(top) if not node.children)
+    return replace(node, text=node.source.sentence if kind == "ssm" else node.source.phrase)

@@ -3,14 +3,15 @@
 import math
 import unicodedata
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QTextLayout, QTextOption
 
-from gistmap.drawing.style import TIERS, Tier, font
+from gistmap.core.mindmap import PLAIN, Style
+from gistmap.drawing.style import Tier, font
 
-SHORTEST_LINE, LONGEST_LINE = 14, 32  # Where text wraps, in multiples of its type size.
+MOST_SHOWN = 5000  # Characters. A longer text is kept whole, and drawn up to here.
 
 
 @dataclass(frozen=True)
@@ -21,19 +22,26 @@ class Label:
 
 
 @lru_cache(maxsize=20_000)
-def label(text: str, look: Tier) -> Label:
-    lines = QTextLayout(text.replace("\n", "\u2028") or " ", font(look, text))
+def label(text: str, look: Tier, style: Style = PLAIN) -> Label:
+    text = text if len(text) <= MOST_SHOWN else text[:MOST_SHOWN] + "…"
+    lines = QTextLayout(text.replace("\n", "\u2028") or " ", font(look, text, style))
     lines.setCacheEnabled(True)
-    option = QTextOption(Qt.AlignmentFlag.AlignHCenter if look is TIERS[0] else Qt.AlignmentFlag.AlignLeading)
-    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-    option.setUseDesignMetrics(True)
-    option.setTextDirection(_direction(text))
-    lines.setTextOption(option)
+    lines.setTextOption(_option(look.centred, direction(text)))
     # The longer the text the wider its lines, so that a sentence is a block and not a column.
-    ems = SHORTEST_LINE if look is TIERS[0] else max(SHORTEST_LINE + 2, 2.3 * math.sqrt(len(text)))
-    width, _ = _wrap(lines, min(ems, LONGEST_LINE) * lines.font().pixelSize())
+    shortest, longest = look.line
+    ems = min(longest, max(shortest, 2.3 * math.sqrt(len(text))))
+    width, _ = _wrap(lines, ems * lines.font().pixelSize())
     _, height = _wrap(lines, width + 1)  # Alignment is within the line's width, which is only now known.
     return Label(lines, width + 1, height)
+
+
+@cache
+def _option(centred: bool, reading: Qt.LayoutDirection) -> QTextOption:
+    option = QTextOption(Qt.AlignmentFlag.AlignHCenter if centred else Qt.AlignmentFlag.AlignLeading)
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    option.setUseDesignMetrics(True)
+    option.setTextDirection(reading)
+    return option
 
 
 def _wrap(lines: QTextLayout, limit: float) -> tuple[float, float]:
@@ -47,6 +55,6 @@ def _wrap(lines: QTextLayout, limit: float) -> tuple[float, float]:
     return width, height
 
 
-def _direction(text: str) -> Qt.LayoutDirection:
+def direction(text: str) -> Qt.LayoutDirection:
     first = next((kind for c in text if (kind := unicodedata.bidirectional(c)) in ("L", "R", "AL")), "L")
     return Qt.LayoutDirection.LeftToRight if first == "L" else Qt.LayoutDirection.RightToLeft

@@ -1,82 +1,194 @@
-"""Where each node goes. Every branch has a band of its own, so nothing can overlap."""
+"""Where each node of a map goes. The centre is at the origin."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF
 
-from gistmap.core.mindmap import CENTRE_COLOUR, MindMap, Node
-from gistmap.drawing.labels import Label, label
-from gistmap.drawing.style import Tier, tier
+from gistmap.core.branches import CENTRE_COLOUR, colour_of
+from gistmap.core.mindmap import Link, MindMap, Node
+from gistmap.drawing import blocks
+from gistmap.drawing.blocks import BADGE_RADIUS, Block, Flow, Setting
+from gistmap.drawing.style import OUTLINE_TIERS, TIERS, Tier
 
-BADGE_RADIUS = 9
-FAMILY_GAP = 4  # Added around a node's children, so that cousins stand further apart than siblings.
+_FLOWS: dict[str, Flow] = {"balanced": "both", "rightward": "right", "downward": "row"}
+CLEARANCE = 14  # Between a floating topic and anything else.
 
 
 @dataclass(eq=False, slots=True)
 class Shape:
-    node: Node
-    parent: "Shape | None"
-    look: Tier
-    label: Label
-    colour: str
-    direction: int  # 1 if it grows to the right, -1 to the left.
-    width: float
-    height: float
-    x: float = 0  # Of its middle. The centre is at the origin.
-    y: float = 0
-    band: float = 0  # The height of it and all below it.
-    children: list["Shape"] = field(default_factory=list)
+    """A block at its place."""
+
+    block: Block
+    x: float  # Of the node's middle.
+    y: float
+    parent: "Shape | None" = None
+
+    @property
+    def node(self) -> Node:
+        return self.block.node
+
+    @property
+    def look(self) -> Tier:
+        return self.block.setting.look
+
+    @property
+    def flow(self) -> Flow:
+        return self.block.setting.flow
+
+    @property
+    def direction(self) -> int:
+        """-1 if it grows to the left, and otherwise 1."""
+        return -1 if self.flow == "left" else 1
 
     @property
     def rect(self) -> QRectF:
-        return QRectF(self.x - self.width / 2, self.y - self.height / 2, self.width, self.height)
+        width, height = self.block.width, self.block.height
+        return QRectF(self.x - width / 2, self.y - height / 2, width, height)
+
+    @property
+    def extent(self) -> QRectF:
+        """Of it and all below it."""
+        block = self.block
+        return QRectF(self.x + block.left, self.y + block.top, block.right - block.left, block.bottom - block.top)
 
     @property
     def badge(self) -> QPointF:
         """The middle of the button that folds it."""
-        return QPointF(self.x + self.direction * (self.width / 2 + BADGE_RADIUS + 1), self.y)
+        return QPointF(self.x + self.direction * (self.block.width / 2 + BADGE_RADIUS + 1), self.y)
+
+    @property
+    def children(self) -> list["Shape"]:
+        pairs = zip(self.block.children, self.block.offsets, strict=True)
+        return [Shape(child, self.x + x, self.y + y, self) for child, (x, y) in pairs]
 
 
-Layout = dict[str, Shape]  # The nodes that are not folded away, parents first.
+class Layout:
+    """The nodes that are not folded away. Given the layout of an earlier map, it reuses what has not changed."""
 
+    def __init__(
+        self, mindmap: MindMap, *, top: str | None = None, outline: bool = False, earlier: "Layout | None" = None
+    ) -> None:
+        self.map, self.top, self.outline = mindmap, top or mindmap.root, outline
+        self._blocks = earlier._unchanged_in(mindmap) if earlier else {}
+        is_same_view = earlier and (earlier.top, earlier.map.layout) == (self.top, mindmap.layout)
+        self.remembered: dict[Link, Any] = earlier.remembered if earlier and is_same_view else {}  # By routing.
+        self._tiers = OUTLINE_TIERS if outline else TIERS
+        flow: Flow = "outline" if outline else _FLOWS[mindmap.layout]
+        flow = "right" if flow == "both" and self.top != mindmap.root else flow
+        setting = Setting(self._tiers[0], 0, colour_of(mindmap, self.top) if top else CENTRE_COLOUR, flow)
+        self.tops = [Shape(self._built(mindmap.nodes[self.top], setting), 0, 0)]
+        for node in map(mindmap.nodes.__getitem__, () if outline else mindmap.nodes[self.top].children):
+            if node.at:
+                self.tops.append(self._clear(Shape(self._built(node, self._below(setting, node)), *node.at)))
 
-def lay_out(mindmap: MindMap) -> Layout:
-    shapes: Layout = {}
-    for node, depth in mindmap.walk(into_folds=False):
-        parent = shapes[mindmap.parents[node.id]] if depth else None
-        colour, direction = (parent.colour, parent.direction) if parent else (CENTRE_COLOUR, 1)
-        if node.branch:
-            colour, direction = node.branch.colour, 1 if node.branch.side == "right" else -1
-        look = tier(depth)
-        text = label(node.text, look)
-        width, height = text.width + 2 * look.padding[0], text.height + 2 * look.padding[1]
-        shapes[node.id] = Shape(node, parent, look, text, colour, direction, width, height)
-        if parent:
-            parent.children.append(shapes[node.id])
-    for shape in reversed(shapes.values()):
-        shape.band = max(shape.height, _stack_height(shape.children) + FAMILY_GAP)
-    for shape in shapes.values():
-        for direction in (shape.direction,) if shape.parent else (1, -1):
-            _stack(shape, [child for child in shape.children if child.direction == direction])
-    return shapes
+    def get(self, key: str | None) -> Shape | None:
+        if key is None or key not in self.map.nodes:
+            return None
+        path = []
+        while key not in self._tops:
+            if (parent := self.map.parents.get(key)) is None or self._is_closed(self.map.nodes[parent]):
+                return None
+            path.append(key)
+            key = parent
+        shape = self._tops[key]
+        for block in (self._blocks[key] for key in reversed(path)):
+            x, y = shape.block.offsets[shape.block.children.index(block)]
+            shape = Shape(block, shape.x + x, shape.y + y, shape)
+        return shape
 
+    def __getitem__(self, key: str) -> Shape:
+        if (shape := self.get(key)) is None:
+            raise KeyError(key)
+        return shape
 
-def bounds(layout: Layout) -> QRectF:
-    whole = QRectF()
-    for shape in layout.values():
-        whole |= shape.rect
-    return whole.adjusted(-2 * BADGE_RADIUS, 0, 2 * BADGE_RADIUS, 0)
+    def __iter__(self) -> Iterator[Shape]:
+        """Parents first."""
+        stack = self.tops[::-1]
+        while stack:
+            yield (shape := stack.pop())
+            stack += shape.children[::-1]
 
+    def nearest_shown(self, key: str) -> Shape | None:
+        """The node, or the folded one that hides it."""
+        folds = [other for other in self.map.lineage(key) if self._is_closed(self.map.nodes[other])]
+        return next(filter(None, map(self.get, [key, *folds])), None)
 
-def _stack_height(shapes: list[Shape]) -> float:
-    return sum(shape.band + shape.look.gap for shape in shapes) - (shapes[0].look.gap if shapes else 0)
+    def reaching(self, area: QRectF, *, larger_than: int = 0) -> Iterator[Shape]:
+        """The shapes whose branches reach into the area, parents first. Only the larger branches are entered."""
+        left, top, right, bottom = area.left(), area.top(), area.right(), area.bottom()
+        stack = [shape for shape in reversed(self.tops) if shape.extent.intersects(area)]
+        while stack:
+            yield (shape := stack.pop())
+            if shape.block.size > larger_than:
+                for child, (x, y) in zip(shape.block.children, shape.block.offsets, strict=True):
+                    x, y = x + shape.x, y + shape.y
+                    is_level = top < y + child.bottom and y + child.top < bottom
+                    if is_level and left < x + child.right and x + child.left < right:
+                        stack.append(Shape(child, x, y, shape))
 
+    def within(self, area: QRectF) -> Iterator[Shape]:
+        return (shape for shape in self.reaching(area) if shape.rect.intersects(area))
 
-def _stack(parent: Shape, children: list[Shape]) -> None:
-    height = _stack_height(children)
-    top = parent.y - height / 2
-    for child in children:
-        reach = child.look.reach + min(60, height / 25)  # A tall fan needs room to open.
-        child.x = parent.x + child.direction * (parent.width / 2 + reach + child.width / 2)
-        child.y = top + child.band / 2
-        top += child.band + child.look.gap
+    @property
+    def size(self) -> int:
+        return sum(shape.block.size for shape in self.tops)
+
+    @cached_property
+    def bounds(self) -> QRectF:
+        whole = QRectF()
+        for shape in self.tops:
+            whole |= shape.extent
+        return whole
+
+    @cached_property
+    def _tops(self) -> dict[str, Shape]:
+        return {shape.node.id: shape for shape in self.tops}
+
+    def _is_closed(self, node: Node) -> bool:
+        return node.folded and node.id != self.top
+
+    def _unchanged_in(self, mindmap: MindMap) -> dict[str, Block]:
+        old = self.map.nodes
+        stale = mindmap.with_ancestors([key for key, node in mindmap.nodes.items() if old.get(key) is not node])
+        kept = dict(self._blocks)
+        for key in stale:
+            kept.pop(key, None)
+        return kept
+
+    def _below(self, above: Setting, node: Node) -> Setting:
+        flow, level = above.flow, min(above.level + 1, len(self._tiers) - 1)
+        if node.branch and flow == "both":
+            flow = node.branch.side
+        colour = node.style.colour or (node.branch.colour if node.branch else above.colour)
+        return Setting(self._tiers[level], level, colour, "list" if flow == "row" else flow)
+
+    def _built(self, node: Node, setting: Setting) -> Block:
+        nodes, built = self.map.nodes, self._blocks
+        if setting.level == 0 and node.style.colour:
+            setting = setting._replace(colour=node.style.colour)
+        pending, order = [(node, setting)], []
+        for parent, above in pending:
+            if (old := built.get(parent.id)) is None or old.setting != above:
+                children = [] if self._is_closed(parent) else [nodes[key] for key in parent.children]
+                if parent.id == self.top and not self.outline:
+                    children = [child for child in children if not child.at]
+                order.append((parent, above, children))
+                pending += [(child, self._below(above, child)) for child in children]
+        for parent, above, children in reversed(order):
+            built[parent.id] = blocks.build(parent, above, [built[child.id] for child in children])
+        return built[node.id]
+
+    def _clear(self, floating: Shape) -> Shape:
+        """Moved outwards just as far as frees it of the branches that have grown into its place."""
+        while True:
+            room = floating.extent.adjusted(-CLEARANCE, -CLEARANCE, CLEARANCE, CLEARANCE)
+            taken = [shape.rect for shape in self.within(room)]
+            if not taken:
+                return floating
+            if floating.x >= 0:
+                floating.x += max(rect.right() for rect in taken) - room.left() + 1
+            else:
+                floating.x -= room.right() - min(rect.left() for rect in taken) + 1

@@ -1,69 +1,106 @@
 """Painting a laid-out map."""
 
-import math
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPolygonF
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPen
-
-from gistmap.drawing.layout import BADGE_RADIUS, Layout, Shape
-from gistmap.drawing.style import INK, PAPER, fill_and_ink
-
-
-def paint(painter: QPainter, layout: Layout, visible: QRectF) -> None:
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    for shape in layout.values():
-        if shape.parent and visible.intersects(shape.rect | shape.parent.rect):
-            painter.fillPath(_stem(shape.parent, shape), QColor(shape.colour))
-    for shape in layout.values():
-        if visible.intersects(shape.rect):
-            paint_node(painter, shape)
-            if shape.node.folded:
-                paint_badge(painter, shape)
+from gistmap.drawing import pictures
+from gistmap.drawing.blocks import BADGE_RADIUS, ICON_GAP, icon_step, marks_of
+from gistmap.drawing.labels import label
+from gistmap.drawing.layout import Layout, Shape
+from gistmap.drawing.routing import Route, routes
+from gistmap.drawing.stems import stem
+from gistmap.drawing.style import CAPTION, Theme, fill_and_ink, hue
 
 
-def paint_node(painter: QPainter, shape: Shape) -> None:
-    fill, ink = fill_and_ink(shape.look, shape.colour)
-    painter.setPen(Qt.PenStyle.NoPen)
+def paint(painter: QPainter, layout: Layout, visible: QRectF, theme: Theme) -> None:
+    painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+    shapes = list(layout.reaching(visible))
+    for shape in shapes:
+        if shape.block.children:
+            _paint_stems(painter, shape, visible, theme)
+    links = [route for route in routes(layout) if visible.intersects(route.path.controlPointRect() | route.caption)]
+    for route in links:
+        paint_arrow(painter, route, QPen(QColor(theme.faint), 1.5, Qt.PenStyle.DashLine))
+    for shape in shapes:
+        paint_node(painter, shape, theme)
+        if shape.node.folded and not shape.block.children:
+            paint_badge(painter, shape, theme)
+    for route in links:
+        paint_caption(painter, route, theme)
+
+
+def paint_node(painter: QPainter, shape: Shape, theme: Theme) -> None:
+    block, rect = shape.block, shape.rect
+    node, look = block.node, block.setting.look
+    fill, ink = fill_and_ink(look, block.setting.colour, node.style, theme)
+    if theme.is_plain and look.tint:
+        painter.setPen(QPen(ink, (2.5, 1.6, 0.8, 0.5)[block.setting.level]))
+    else:
+        painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(fill)
-    painter.drawRoundedRect(shape.rect, shape.look.radius, shape.look.radius)
+    painter.drawRoundedRect(rect, look.radius, look.radius)
+    x, y = shape.x - block.label.width / 2, shape.y + block.height / 2 - look.padding[1] - block.label.height
+    if node.picture:
+        pixels, size = pictures.image(node.picture)
+        painter.drawImage(QRectF(QPointF(shape.x - size.width() / 2, rect.top() + look.padding[1]), size), pixels)
+    if node.icons or node.note or node.url:
+        x += (len(node.icons) - len(marks_of(node))) * icon_step(look) / 2
+        for name, place in icon_places(shape):
+            pictures.icon(name).render(painter, place)
     painter.setPen(ink)
-    shape.label.lines.draw(painter, shape.rect.topLeft() + QPointF(*shape.look.padding))
+    block.label.lines.draw(painter, QPointF(x, y))
 
 
-def paint_badge(painter: QPainter, shape: Shape) -> None:
+def icon_places(shape: Shape) -> list[tuple[str, QRectF]]:
+    """Its icons stand before the text, and the marks of a note and a web link after it."""
+    text, step = shape.block.label, icon_step(shape.look)
+    icons, marks = shape.node.icons, marks_of(shape.node)
+    left = shape.x - (text.width + (len(icons) + len(marks)) * step) / 2
+    top = shape.rect.bottom() - shape.look.padding[1] - (text.height + step - ICON_GAP) / 2
+    lefts = [left + n * step + (text.width + ICON_GAP) * (n >= len(icons)) for n in range(len(icons) + len(marks))]
+    squares = (QRectF(x, top, step - ICON_GAP, step - ICON_GAP) for x in lefts)
+    return list(zip([*icons, *marks], squares, strict=True))
+
+
+def paint_badge(painter: QPainter, shape: Shape, theme: Theme) -> None:
     """How many children a fold hides, or the minus that would hide them."""
-    painter.setPen(QPen(QColor(shape.colour), 1.5))
-    painter.setBrush(QColor(PAPER))
+    painter.setPen(QPen(hue(shape.block.setting.colour, theme), 1.5))
+    painter.setBrush(QColor(theme.paper))
     painter.drawEllipse(shape.badge, BADGE_RADIUS, BADGE_RADIUS)
+    count = len(shape.node.children)
     font = QFont()
-    font.setPixelSize(10)
+    font.setPixelSize(10 if count < 100 else 8)
     font.setBold(True)
     painter.setFont(font)
-    painter.setPen(QColor(INK))
+    painter.setPen(QColor(theme.ink))
     box = QRectF(shape.badge.x() - 20, shape.badge.y() - 20, 40, 40)
-    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, str(len(shape.node.children)) if shape.node.folded else "−")
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, str(count) if shape.node.folded else "−")
 
 
-def _stem(parent: Shape, child: Shape) -> QPainterPath:
-    """A curve that tapers from the parent to the child."""
-    inset = min(parent.width / 2, 2 if parent.parent else 30)  # Main branches spring from behind the centre.
-    start = QPointF(parent.x + child.direction * (parent.width / 2 - inset), parent.y)
-    end = QPointF(child.x - child.direction * (child.width / 2 - 1), child.y)
-    run, rise = end.x() - start.x(), end.y() - start.y()
-    # It leaves at a slant, so that a fan of curves parts at once, and arrives level.
-    points = (start, start + QPointF(0.45 * run, 0.25 * rise), end - QPointF(0.6 * run, 0), end)
-    headings = (points[1] - start, points[2] - start, end - points[1], end - points[2])
-    wide, narrow = child.look.stem
-    offsets = [
-        QPointF(-heading.y(), heading.x())
-        * ((wide + (narrow - wide) * i / 3) / 2 / math.hypot(heading.x(), heading.y()))
-        for i, heading in enumerate(headings)
-    ]
-    upper = [point + offset for point, offset in zip(points, offsets, strict=True)]
-    lower = [point - offset for point, offset in zip(points, offsets, strict=True)]
-    path = QPainterPath(upper[0])
-    path.cubicTo(upper[1], upper[2], upper[3])
-    path.lineTo(lower[3])
-    path.cubicTo(lower[2], lower[1], lower[0])
-    path.closeSubpath()
-    return path
+def paint_arrow(painter: QPainter, route: Route, pen: QPen) -> None:
+    path = route.path
+    painter.strokePath(path, pen)
+    shaft = QLineF(path.currentPosition(), path.pointAtPercent(path.percentAtLength(max(0, path.length() - 9))))
+    barbs = [shaft.p1() + QLineF.fromPolar(11, shaft.angle() + turn).p2() for turn in (-24, 24)]
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(pen.color())
+    painter.drawPolygon(QPolygonF([shaft.p1(), *barbs]))
+
+
+def paint_caption(painter: QPainter, route: Route, theme: Theme) -> None:
+    if route.link.label:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(theme.paper))
+        painter.drawRoundedRect(route.caption, CAPTION.radius, CAPTION.radius)
+        painter.setPen(QColor(theme.ink))
+        label(route.link.label, CAPTION).lines.draw(painter, route.caption.topLeft() + QPointF(*CAPTION.padding))
+
+
+def _paint_stems(painter: QPainter, shape: Shape, visible: QRectF, theme: Theme) -> None:
+    block = shape.block
+    top, bottom = visible.top() - shape.y, visible.bottom() - shape.y
+    painter.translate(shape.x, shape.y)
+    for index, (child, (_, y)) in enumerate(zip(block.children, block.offsets, strict=True)):
+        if min(0, y) - 20 < bottom and top < max(0, y) + 20:
+            painter.fillPath(stem(block, index), hue(child.setting.colour, theme))
+    painter.translate(-shape.x, -shape.y)

@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from gistmap.core.branches import settled
 from gistmap.core.document import Heading, Sentence
 from gistmap.core.merging import ordered
-from gistmap.core.mindmap import MindMap, Node, Source, settled, worded
-
-ROOT = "centre"
+from gistmap.core.mindmap import CENTRE, MindMap, Node, Source, worded
 
 
 @dataclass(frozen=True)
@@ -22,30 +21,34 @@ def node_id(part: Heading | Sentence) -> str:
     return f"{'h' if isinstance(part, Heading) else 's'}{part.start}"
 
 
+def term_id(part: Heading | Sentence, term: str) -> str:
+    return f"t{part.start}+{max(0, part.text.casefold().find(term.casefold()))}+{len(term)}"
+
+
 def source_of(part: Heading | Sentence, phrase: str | None = None) -> Source:
     return Source(part.start, part.end, part.page, part.text, phrase or part.text)
 
 
 def centre(text: str) -> Entry:
-    return Entry(ROOT, None, Source(0, 0, None, text, text))
+    return Entry(CENTRE, None, Source(0, 0, None, text, text))
 
 
 def to_map(entries: Sequence[Entry], kind: str) -> MindMap:
-    """Siblings go in reading order."""
+    """The first is the centre. Siblings go in reading order."""
     children = defaultdict(list)
     for entry in sorted(entries, key=lambda entry: entry.source.start):
         children[entry.parent].append(entry.id)
     nodes = {e.id: worded(Node(e.id, "", children=tuple(children[e.id]), source=e.source), kind) for e in entries}
-    return settled(MindMap(nodes, ROOT, kind))
+    return settled(MindMap(nodes, entries[0].id, kind))
 
 
 def grafted(mindmap: MindMap, entries: Sequence[Entry]) -> MindMap:
-    """With these under their parents, each among its siblings by its place in the document."""
+    """With these, which the person asked for, each among its siblings by its place in the document."""
     nodes = dict(mindmap.nodes)
     for entry in entries:
         assert entry.parent is not None
         parent = nodes[entry.parent]
-        nodes[entry.id] = worded(Node(entry.id, "", source=entry.source), mindmap.kind)
+        nodes[entry.id] = worded(Node(entry.id, "", source=entry.source, pinned=True), mindmap.kind)
         children = ordered([nodes[key] for key in (*parent.children, entry.id)], parent.children)
         nodes[parent.id] = replace(parent, children=children, folded=False)
     return settled(replace(mindmap, nodes=nodes))

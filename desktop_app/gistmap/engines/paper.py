@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from gistmap.core.document import Document, Sentence
+from gistmap.core.mindmap import CENTRE
 from gistmap.core.progress import Progress
-from gistmap.engines.draft import ROOT, Entry, centre, node_id, source_of
+from gistmap.engines.draft import Entry, centre, node_id, source_of
 from gistmap.engines.options import Options
 from gistmap.engines.prose import is_notes, list_parents, standing_sentences
 from gistmap.engines.salient_tree import Salience, pagerank, row_sums, salient_tree
@@ -56,7 +57,7 @@ def _draft(
         tree = salient_tree(matrix([s.text for s in sentences]), salience, share, rooted=not entries)
         ids: dict[int | None, str] = {None: section.id}
         for i, parent in tree.items():
-            ids[i] = node_id(sentences[i]) if entries else ROOT
+            ids[i] = node_id(sentences[i]) if entries else CENTRE
             entries.append(Entry(ids[i], ids[parent] if entries else None, source_of(sentences[i])))
     entries = _nested_as_listed(entries, sections, document)
     progress("Choosing key phrases", 1)

@@ -5,10 +5,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import groupby
 
 from gistmap.core.document import Document, Heading, Paragraph
-from gistmap.engines.draft import ROOT, node_id
+from gistmap.core.mindmap import CENTRE, MindMap
+from gistmap.engines import headings
+from gistmap.engines.draft import node_id
 
 NUMBERING = re.compile(
     r"^(?:(?i:chapter|section|part|unit|lesson|definition) [\w.]{1,5}[.:]|(?i:chapter) \d+"
@@ -27,7 +30,7 @@ class Section:
 
     @property
     def id(self) -> str:
-        return node_id(self.heading) if self.heading else ROOT
+        return node_id(self.heading) if self.heading else CENTRE
 
 
 def sections_of(document: Document) -> list[Section]:
@@ -60,8 +63,8 @@ def sections_of(document: Document) -> list[Section]:
 
 def _labels(document: Document) -> dict[str, int]:
     """Headings such as "Solution" that come back between others, with their level. They name no topic."""
-    headings = ((NUMBERING.sub("", b.text), b.level) for b in document.blocks if isinstance(b, Heading))
-    turns = Counter(heading for heading, _ in groupby(headings))
+    titles = ((NUMBERING.sub("", b.text), b.level) for b in document.blocks if isinstance(b, Heading))
+    turns = Counter(heading for heading, _ in groupby(titles))
     return {text: level for (text, level), count in sorted(turns.items(), reverse=True) if count >= 3}
 
 
@@ -98,3 +101,24 @@ def share_out(total: int, sizes: Sequence[int]) -> list[int]:
 def homes_of(sections: Sequence[Section]) -> dict[int, str]:
     """By where it starts, the id of each sentence's section."""
     return {s.start: section.id for section in sections for p in section.paragraphs for s in p.sentences}
+
+
+def coverage(mindmap: MindMap, document: Document) -> tuple[int, int]:
+    """How many sections have a node, of those that have text on a topic."""
+    homes = _topics_in(document)
+    covered = {homes.get(source.start) for node in mindmap.nodes.values() if (source := node.source) and source.end}
+    return len(covered - {None}), len(set(homes.values()))
+
+
+@lru_cache(maxsize=1)
+def _topics_in(document: Document) -> dict[int, str]:
+    """By where it starts, the section of each sentence and heading."""
+    topics: dict[Section | None, Heading | None] = {None: None}
+    for section in sections_of(document):
+        title = section.heading.text if section.heading else ""
+        if section.parent in topics and not (
+            headings.NO_SUBJECT.fullmatch(title) or headings.RETELLING.fullmatch(title)
+        ):
+            topics[section] = section.heading
+    told = {section: heading for section, heading in topics.items() if section and heading and section.paragraphs}
+    return homes_of(list(told)) | {heading.start: section.id for section, heading in told.items()}

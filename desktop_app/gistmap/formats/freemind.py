@@ -3,7 +3,8 @@
 import re
 from xml.sax.saxutils import escape
 
-from gistmap.core.mindmap import CENTRE_COLOUR, MindMap, Node
+from gistmap.core.branches import CENTRE_COLOUR
+from gistmap.core.mindmap import MindMap, Node
 from gistmap.formats.text import storable
 
 _FORMULA = ("=", "'=", "\\latex")  # Freeplane would compute these.
@@ -37,8 +38,8 @@ def _opening(node: Node, number: int, depth: int) -> list[str]:
     if depth <= 1:
         attributes["COLOR"] = CENTRE_COLOUR
         content.append(f'<font BOLD="true" NAME="SansSerif" SIZE="{14 if depth else 18}"/>')
-    if node.note:
-        content.append(_rich("NOTE", storable(node.note)))
+    if node.full_note:
+        content.append(_rich("NOTE", storable(node.full_note)))
     listed = " ".join(f'{name}="{_escaped(value)}"' for name, value in attributes.items())
     return [f"<node {listed}>", *content]
 

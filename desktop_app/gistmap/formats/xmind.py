@@ -39,8 +39,8 @@ def _topics(mindmap: MindMap) -> str:
 
 def _topic(node: Node, number: int) -> dict[str, Any]:
     topic: dict[str, Any] = {"id": f"topic{number}", "class": "topic", "title": storable(node.text)}
-    if node.note:
-        topic["notes"] = {"plain": {"content": storable(node.note)}}
+    if node.full_note:
+        topic["notes"] = {"plain": {"content": storable(node.full_note)}}
     if node.folded:
         topic["branch"] = "folded"
     if node.branch:

@@ -1,12 +1,13 @@
 """From files and pasted text to a `Document`, one module a type of document. Private to gistmap."""
 
+import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from gistmap.core import parts
-from gistmap.core.document import Document
+from gistmap.core.document import Document, Original
 from gistmap.core.errors import GistmapError, PasswordNeeded
 from gistmap.core.progress import Progress, silent
 from gistmap.readers import limits, plain_text, recognising
@@ -43,7 +44,10 @@ def read_pasted(text: str, progress: Progress = silent) -> Document:
 
 def _extract(path: Path, request: Request) -> Extract:
     with _naming(path):
-        extract = titled(recognising.extract(_contents(path), path.suffix.lower(), request))
+        data = _contents(path)
+        extract = titled(recognising.extract(data, path.suffix.lower(), request))
+        if any(passage.lines for passage in extract.passages):
+            extract.original = Original(str(path.absolute()), hashlib.sha256(data).hexdigest(), request.password)
         if request.pages and not extract.pages:
             raise GistmapError("only PDFs and slides have fixed pages. Choose no pages, or save it as PDF.")
         if request.pages and min(span.start for span in request.pages) > extract.pages:

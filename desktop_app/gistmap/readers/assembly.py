@@ -73,7 +73,9 @@ def assemble(extract: Extract, name: str, progress: Progress) -> Document:
             sentences = (_sentence(passage, a, b, start) for a, b in sentence_spans(passage.text, language))
             blocks.append(Paragraph(tuple(sentences), passage.depth))
         start += len(texts[-1]) + 2
-    return Document(extract.title, "\n\n".join(texts), tuple(blocks), name, language, tuple(extract.notices))
+    return Document(
+        extract.title, "\n\n".join(texts), tuple(blocks), name, language, tuple(extract.notices), extract.original
+    )
 
 
 def _sentence(passage: Passage, start: int, end: int, offset: int) -> Sentence:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from gistmap.core.document import Box
+from gistmap.core.document import Box, Original
 from gistmap.core.parts import Pages
 from gistmap.core.progress import Progress
 
@@ -43,6 +43,7 @@ class Extract:
     title: str = ""
     pages: int = 0  # How many the file has, if they are fixed.
     notices: list[str] = field(default_factory=list)
+    original: Original | None = None
 
 
 @dataclass(frozen=True)

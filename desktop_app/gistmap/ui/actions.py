@@ -1,12 +1,13 @@
-"""One table of actions, which feeds the menus, the toolbar and the shortcuts."""
+"""One table of actions, which feeds the menus, the toolbar, the shortcuts and their sheet."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu, QToolBar
+from gistmap.core.branches import COLOURS
+from gistmap.core.mindmap import ICONS
+from gistmap.ui import appearance, arranging, clipboard, decorating
+from gistmap.ui.decorating import HIGHLIGHTS
 
 if TYPE_CHECKING:
     from gistmap.ui.window import Window
@@ -17,105 +18,185 @@ ZOOM_STEP = 1.25
 @dataclass(frozen=True)
 class Action:
     text: str
-    keys: tuple[str, ...]
+    keys: str  # With spaces between.
     run: Callable[["Window"], object]
-    needs: str = "map"  # A key of the state in `enable`.
+    needs: str = "map"  # A key of `state`.
+    checked: Callable[["Window"], bool] | None = None
+    picture: str = ""  # A colour or an icon to show beside it.
 
 
-ACTIONS = {
-    "open": Action("&Open…", ("Ctrl+O",), lambda w: w.drafting.choose_files(), "nothing"),
-    "paste": Action("Map &pasted text", ("Ctrl+V",), lambda w: w.drafting.paste(), "nothing"),
-    "sample": Action("&Try a sample", (), lambda w: w.drafting.open_sample(), "nothing"),
-    "part": Action("Choose a p&art…", (), lambda w: w.drafting.choose_part(), "parts"),
-    "save": Action("&Save", ("Ctrl+S",), lambda w: w.filing.save()),
-    "save_as": Action("Sa&ve as…", ("Ctrl+Shift+S",), lambda w: w.filing.save_as()),
-    "export": Action("&Export…", ("Ctrl+E",), lambda w: w.filing.export()),
-    "quit": Action("&Quit", ("Ctrl+Q",), lambda w: w.close(), "nothing"),
-    "undo": Action("&Undo", ("Ctrl+Z",), lambda w: w.editor.history.undo(), "past"),
-    "redo": Action("&Redo", ("Ctrl+Shift+Z", "Ctrl+Y"), lambda w: w.editor.history.redo(), "future"),
-    "child": Action("Add &child", ("Tab", "Ins"), lambda w: w.canvas.typing.add_child()),
-    "sibling": Action("Add &sibling", ("Return", "Enter"), lambda w: w.canvas.typing.add_sibling()),
-    "rename": Action("Re&name", ("F2",), lambda w: w.canvas.typing.rename()),
-    "delete": Action("&Delete", ("Del", "Backspace"), lambda w: w.editor.delete(), "branch"),
-    "fold": Action("&Fold or unfold", ("Space",), lambda w: w.editor.toggle_fold(), "children"),
-    "centre": Action("&Make centre", ("Ctrl+R",), lambda w: w.editor.make_centre(), "branch"),
-    "ksm": Action("&Key phrases", ("Ctrl+1",), lambda w: w.drafting.switch("ksm"), "document"),
-    "ssm": Action("&Sentences", ("Ctrl+2",), lambda w: w.drafting.switch("ssm"), "document"),
-    "zoom_in": Action("Zoom &in", ("Ctrl++", "Ctrl+="), lambda w: w.canvas.zoom_by(ZOOM_STEP)),
-    "zoom_out": Action("Zoom &out", ("Ctrl+-",), lambda w: w.canvas.zoom_by(1 / ZOOM_STEP)),
-    "fit": Action("&Fit", ("Ctrl+0",), lambda w: w.canvas.fit()),
+def _shift(text: str, arrow: str, across: int, down: int) -> Action:
+    return Action(text, f"Ctrl+{arrow} Alt+{arrow}", lambda w: arranging.shift(w.canvas, across, down), "branch")
+
+
+def _level(level: int) -> Action:
+    return Action(
+        f"Show &{level} level{'s' * (level > 1)}", f"Alt+{level}", lambda w: arranging.fold_to(w.editor, level)
+    )
+
+
+def _emphasis(text: str, keys: str, kind: str) -> Action:
+    return Action(
+        text,
+        keys,
+        lambda w: decorating.toggle_emphasis(w.editor, kind),
+        checked=lambda w: getattr(w.editor.node.style, kind),
+    )
+
+
+def _colour(text: str, field: str, colour: str) -> Action:
+    return Action(text, "", lambda w: decorating.restyle(w.editor, field, colour), picture=colour)
+
+
+def _other_colour(text: str, field: str) -> Action:
+    return Action(text, "", lambda w: decorating.choose_colour(w, w.editor, field))
+
+
+def _icon(name: str) -> Action:
+    text = f"Priority &{name}" if name.isdigit() else name.title()
+    return Action(text, "", lambda w: decorating.toggle_icon(w.editor, name), picture=name)
+
+
+def _kind(text: str, keys: str, kind: str) -> Action:
+    return Action(text, keys, lambda w: w.proposing.switch(kind), "document", lambda w: w.editor.map.kind == kind)
+
+
+def _layout(text: str, name: str) -> Action:
+    def run(window: "Window") -> None:
+        arranging.set_layout(window.editor, name)
+        window.canvas.set_outline(False)
+
+    return Action(text, "", run, checked=lambda w: w.editor.map.layout == name and not w.canvas.shapes.outline)
+
+
+def _theme(text: str, name: str) -> Action:
+    return Action(text, "", lambda w: appearance.choose(w, name), "nothing", lambda w: appearance.theme_name(w) == name)
+
+
+def _pane(text: str, name: str, needs: str) -> Action:
+    return Action(
+        text, "", lambda w: w.docks[name].want(not w.docks[name].wanted), needs, lambda w: w.docks[name].wanted
+    )
+
+
+# Their keys work anywhere in the window.
+OF_THE_WINDOW = {
+    "new": Action("&New map", "Ctrl+N", lambda w: w.filing.new(), "nothing"),
+    "open": Action("&Open…", "Ctrl+O", lambda w: w.drafting.choose_files(), "nothing"),
+    "map_pasted": Action("Map pasted &text", "Ctrl+Shift+V", lambda w: w.drafting.paste(), "nothing"),
+    "sample": Action("Tr&y a sample", "", lambda w: w.drafting.open_sample(), "nothing"),
+    "part": Action("Choose a p&art…", "", lambda w: w.drafting.choose_part(), "parts"),
+    "save": Action("&Save", "Ctrl+S", lambda w: w.filing.save()),
+    "save_as": Action("Sa&ve as…", "Ctrl+Shift+S", lambda w: w.filing.save_as()),
+    "export": Action("&Export…", "Ctrl+E", lambda w: w.filing.export()),
+    "quit": Action("&Quit", "Ctrl+Q", lambda w: w.close(), "nothing"),
+    "undo": Action("&Undo", "Ctrl+Z", lambda w: w.editor.history.undo(), "past"),
+    "redo": Action("&Redo", "Ctrl+Shift+Z Ctrl+Y", lambda w: w.editor.history.redo(), "future"),
+    "paste": Action("&Paste", "Ctrl+V", lambda w: w.paste(), "nothing"),
+    "find": Action("&Find…", "Ctrl+F", lambda w: w.finder.begin()),
+    "find_next": Action("Find &next", "F3", lambda w: w.finder.step(1)),
+    "find_previous": Action("Find pre&vious", "Shift+F3", lambda w: w.finder.step(-1)),
+    "replace": Action("R&eplace…", "Ctrl+H", lambda w: w.finder.begin(replacing=True)),
+    "ksm": _kind("&Key phrases", "Ctrl+1", "ksm"),
+    "ssm": _kind("&Sentences", "Ctrl+2", "ssm"),
+    "more": Action("&More detail", "Ctrl+] Ctrl+.", lambda w: w.detail.step(1), "document"),
+    "less": Action("&Less detail", "Ctrl+[ Ctrl+,", lambda w: w.detail.step(-1), "document"),
+    "expand": Action("&Expand this branch", "Ctrl+Shift+E", lambda w: w.proposing.expand(), "document"),
+    "regrow": Action("&Regrow from here", "Ctrl+Shift+R", lambda w: w.proposing.regrow(), "document"),
+    "to_note": Action("&Note", "F4", lambda w: w.docks["note"].visit()),
+    "to_source": Action("Go to the s&ource", "F7", lambda w: w.docks["source"].visit(), "document"),
+    "to_suggestions": Action("Go to the s&uggestions", "F8", lambda w: w.docks["suggestions"].visit(), "document"),
+    "source": _pane("&Source", "source", "document"),
+    "suggestions": _pane("S&uggestions", "suggestions", "document"),
+    "note": _pane("&Note", "note", "map"),
+    "balanced": _layout("&Balanced", "balanced"),
+    "rightward": _layout("&Left to right", "rightward"),
+    "downward": _layout("&Top down", "downward"),
+    "outline": Action(
+        "&Outline",
+        "F9",
+        lambda w: w.canvas.set_outline(not w.canvas.shapes.outline),
+        checked=lambda w: w.canvas.shapes.outline,
+    ),
+    "focus": Action("Focus on this b&ranch", "F6", lambda w: w.editor.focus_on(w.editor.selected), "branch"),
+    "unfocus": Action("Show the &whole map", "Shift+F6", lambda w: w.editor.focus_on(None), "focus"),
+    "zoom_in": Action("Zoom &in", "Ctrl++ Ctrl+=", lambda w: w.canvas.zoom_by(ZOOM_STEP)),
+    "zoom_out": Action("&Zoom out", "Ctrl+-", lambda w: w.canvas.zoom_by(1 / ZOOM_STEP)),
+    "fit": Action("&Fit", "Ctrl+0", lambda w: w.canvas.fit()),
+    "light": _theme("&Light", "light"),
+    "dark": _theme("&Dark", "dark"),
+    "print": _theme("&Print", "print"),
+    "shortcuts": Action("&Keys and mouse", "F1", lambda w: w.show_shortcuts(), "nothing"),
 }
-KINDS = ("ksm", "ssm")
-NODE_MENU = "child sibling rename delete | fold centre"
-MENUS = {
-    "&File": "open paste sample part | save save_as export | quit",
-    "&Edit": f"undo redo | {NODE_MENU}",
-    "&View": "ksm ssm | zoom_in zoom_out fit",
+# Their keys mean other things in a pane or a text box, so they work only while the map has the focus.
+OF_THE_MAP = {
+    "cut": Action("Cu&t", "Ctrl+X", lambda w: clipboard.cut(w.editor), "branch"),
+    "copy": Action("&Copy", "Ctrl+C", lambda w: clipboard.copy(w.editor)),
+    "delete": Action("&Delete", "Del Backspace", lambda w: arranging.delete(w.editor), "removable"),
+    "all": Action(
+        "Select &all", "Ctrl+A", lambda w: w.editor.select(*(s.node.id for s in w.canvas.shapes), w.editor.selected)
+    ),
+    "home": Action("&Go to the centre", "Home", lambda w: w.editor.select(w.editor.top)),
+    "child": Action("Add &child", "Tab Ins", lambda w: w.canvas.typing.add_child()),
+    "sibling": Action("Add &sibling", "Return Enter", lambda w: w.canvas.typing.add_sibling()),
+    "before": Action(
+        "Add sibling &before", "Shift+Return", lambda w: w.canvas.typing.add_sibling(before=True), "branch"
+    ),
+    "parent": Action("Add &parent", "Ctrl+Return", lambda w: w.canvas.typing.add_parent(), "branch"),
+    "floating": Action("Add floating &topic", "Ctrl+Shift+Return", lambda w: w.canvas.typing.add_floating(), "open"),
+    "rename": Action("&Rename", "F2", lambda w: w.canvas.typing.rename()),
+    "up": _shift("Move &up", "Up", 0, -1),
+    "down": _shift("Move &down", "Down", 0, 1),
+    "left": _shift("Move &left", "Left", -1, 0),
+    "right": _shift("Move &right", "Right", 1, 0),
+    "promote": Action("&Promote", "Shift+Backtab Shift+Tab", lambda w: arranging.promote(w.editor), "branch"),
+    "fold": Action("&Fold or unfold", "Space", lambda w: arranging.toggle_fold(w.editor), "children"),
+    **{f"level{level}": _level(level) for level in range(1, 5)},
+    "unfold": Action("Show &all levels", "Alt+0", lambda w: arranging.fold_to(w.editor, None)),
+    "centre": Action("&Make centre", "Ctrl+R", lambda w: arranging.make_centre(w.editor), "off centre"),
+    "link": Action("Cross &link", "Ctrl+L", lambda w: w.canvas.begin_link()),
+    "next_link": Action("Select its ne&xt link", "Ctrl+Shift+L", lambda w: decorating.next_link(w.editor), "links"),
+    "reverse": Action("Re&verse the link", "Ctrl+Shift+X", lambda w: decorating.reverse_link(w.editor), "link"),
+    "url": Action("&Web link…", "Ctrl+K", lambda w: decorating.ask_url(w, w.editor)),
+    "open_url": Action("&Open the web link", "Ctrl+Shift+K", lambda w: decorating.open_url(w.editor.node.url), "url"),
+    "picture": Action("&Picture…", "Ctrl+Shift+I", lambda w: decorating.choose_picture(w, w.editor, w.drafting.folder)),
+    "no_picture": Action(
+        "&Remove the picture", "", lambda w: decorating.set_picture(w.editor, list(w.editor.selection), None), "picture"
+    ),
+    "bold": _emphasis("&Bold", "Ctrl+B", "bold"),
+    "italic": _emphasis("&Italic", "Ctrl+I", "italic"),
+    "struck": _emphasis("&Struck through", "Ctrl+Shift+T", "struck"),
+    **{f"colour{n}": _colour(text, "colour", colour) for n, (text, colour) in enumerate(COLOURS.items())},
+    "colour_other": _other_colour("&Other…", "colour"),
+    "colour_none": _colour("&Automatic", "colour", ""),
+    **{f"fill{n}": _colour(text, "fill", colour) for n, (text, colour) in enumerate(HIGHLIGHTS.items())},
+    "fill_other": _other_colour("&Other…", "fill"),
+    "fill_none": _colour("&None", "fill", ""),
+    "ink": _other_colour("&Text colour…", "ink"),
+    **{f"icon_{name}": _icon(name) for name in ICONS},
+    "plain": Action("C&lear formatting", "", lambda w: decorating.clear(w.editor)),
 }
-TOOLBAR = "open save export | undo redo | ksm ssm | child delete centre | fit"
+ACTIONS = OF_THE_WINDOW | OF_THE_MAP
 
 
-def install(window: "Window") -> dict[str, QAction]:
-    actions = {name: _create(window, action) for name, action in ACTIONS.items()}
-    kinds = QActionGroup(window)
-    for name in KINDS:
-        kinds.addAction(actions[name]).setCheckable(True)
-    for title, names in MENUS.items():
-        _fill(window.menuBar().addMenu(title), names, actions)
-    toolbar = window.addToolBar("Tools")
-    toolbar.setMovable(False)
-    toolbar.toggleViewAction().setVisible(False)
-    toolbar.setStyleSheet("QToolButton { padding: 5px 9px }")
-    _fill(toolbar, TOOLBAR, actions)
-    # These have plain keys, which must stay with whichever other widget has the focus.
-    for name in NODE_MENU.replace("|", "").split():
-        actions[name].setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        window.canvas.addAction(actions[name])
-    node_menu = QMenu(window)
-    _fill(node_menu, NODE_MENU, actions)
-    window.canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-    window.canvas.customContextMenuRequested.connect(lambda point: node_menu.popup(window.canvas.mapToGlobal(point)))
-    return actions
-
-
-def enable(window: "Window", actions: Mapping[str, QAction]) -> None:
-    editor = window.editor
-    is_branch = editor.selected != editor.map.root
-    state = {
+def state(window: "Window") -> dict[str, bool]:
+    editor, node = window.editor, window.editor.node
+    is_branch = editor.selected != editor.top and not editor.link
+    return {
         "nothing": True,
         "map": window.has_map,
-        "document": window.drafting.document is not None,
+        "document": editor.map.document is not None,
         "parts": window.drafting.has_parts,
         "past": editor.history.canUndo(),
         "future": editor.history.canRedo(),
         "branch": is_branch,
-        "children": is_branch and bool(editor.map.nodes[editor.selected].children),
+        "off centre": editor.selected != editor.map.root,
+        "removable": is_branch or editor.link is not None or len(editor.selection) > 1,
+        "children": is_branch and bool(node.children),
+        "focus": editor.focus is not None,
+        "open": window.has_map and not editor.focus and not window.canvas.shapes.outline,
+        "links": bool(editor.map.links),
+        "link": editor.link is not None,
+        "url": bool(node.url),
+        "picture": node.picture is not None,
     }
-    for name, action in ACTIONS.items():
-        actions[name].setEnabled(state[action.needs])
-    if not window.background.busy:
-        actions[editor.map.kind].setChecked(True)
-
-
-def _create(window: "Window", action: Action) -> QAction:
-    def run() -> None:
-        window.canvas.typing.finish()
-        action.run(window)
-
-    created = QAction(action.text, window)
-    created.setShortcuts([QKeySequence(keys) for keys in action.keys])
-    created.setIconText(action.text.replace("&", "").rstrip("…"))
-    if action.keys:
-        created.setToolTip(
-            f"{created.iconText()} ({created.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})"
-        )
-    created.triggered.connect(run)
-    return created
-
-
-def _fill(holder: QMenu | QToolBar, names: str, actions: Mapping[str, QAction]) -> None:
-    for name in names.split():
-        if name == "|":
-            holder.addSeparator()
-        else:
-            holder.addAction(actions[name])

@@ -19,7 +19,7 @@ def run(file: Path | None, *, sample: bool, device: str, model: Path | None) -> 
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise GistmapError("There is no display for the window. Use `gistmap map DOC -o OUT`, which needs none.")
     try:
-        from PySide6.QtCore import QtMsgType, qInstallMessageHandler
+        from PySide6.QtCore import QStandardPaths, QtMsgType, qInstallMessageHandler
         from PySide6.QtGui import QIcon
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
@@ -35,15 +35,18 @@ def run(file: Path | None, *, sample: bool, device: str, model: Path | None) -> 
     qInstallMessageHandler(explain)
     application = QApplication(["gistmap"])
     qInstallMessageHandler(None)
+    application.setStyle("Fusion")  # The native styles ignore the palette, and so the dark theme.
     application.setWindowIcon(QIcon(str(files("gistmap.resources") / "icons" / "gistmap.svg")))
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler never runs inside Qt's loop.
 
-    from gistmap.ui.recovery import usual_folder
     from gistmap.ui.window import Window
 
-    window = Window(Options(device=device, model=model), usual_folder())
+    window = Window(
+        Options(device=device, model=model),
+        Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation), "gistmap"),
+    )
     window.show()
-    recovered = window.offer_recovery()
+    recovered = window.recovery.offer()
     if file and not recovered:
         window.drafting.open_files([file])
     elif sample and not recovered:

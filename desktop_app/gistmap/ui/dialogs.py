@@ -1,10 +1,13 @@
 """Short questions and messages. They are plain text, because they quote file names."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QLabel, QLineEdit, QMessageBox, QWidget
 
+from gistmap.core.errors import GistmapError
 from gistmap.formats import NATIVE
 
 Button = QMessageBox.StandardButton
@@ -14,6 +17,14 @@ _EXPORTS = {"XMind (*.xmind)": ".xmind", "FreeMind and Freeplane (*.mm)": ".mm"}
 def tell(parent: QWidget, message: object) -> None:
     text = str(message)
     _box(parent, QMessageBox.Icon.Warning, text, Button.Ok).exec()
+
+
+@contextmanager
+def reporting(parent: QWidget) -> Iterator[None]:
+    try:
+        yield
+    except GistmapError as error:
+        tell(parent, error)
 
 
 def ask_about_edits(parent: QWidget) -> Button:
@@ -41,10 +52,18 @@ def _ask(parent: QWidget, question: str, choices: dict[Button, str]) -> Button:
 
 
 def ask_password(parent: QWidget, reason: object) -> str | None:
+    return ask_text(parent, f"{reason}\nPassword:", "", QLineEdit.EchoMode.Password)
+
+
+def ask_text(
+    parent: QWidget, prompt: str, text: str, echo: QLineEdit.EchoMode = QLineEdit.EchoMode.Normal
+) -> str | None:
     dialog = QInputDialog(parent)
     dialog.setWindowTitle("gistmap")
-    dialog.setTextEchoMode(QLineEdit.EchoMode.Password)
-    dialog.setLabelText(f"{reason}\nPassword:")
+    dialog.setTextEchoMode(echo)
+    dialog.setLabelText(prompt)
+    dialog.setTextValue(text)
+    dialog.resize(460, dialog.height())
     for label in dialog.findChildren(QLabel):
         label.setTextFormat(Qt.TextFormat.PlainText)
     return dialog.textValue() if dialog.exec() else None

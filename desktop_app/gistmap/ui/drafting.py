@@ -11,10 +11,9 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 from gistmap import engines, formats, readers
 from gistmap.core.document import Document
 from gistmap.core.errors import PasswordNeeded
-from gistmap.core.merging import merge
 from gistmap.core.mindmap import MindMap
 from gistmap.core.progress import Progress
-from gistmap.ui import dialogs, filing, parts
+from gistmap.ui import dialogs, parts
 
 if TYPE_CHECKING:
     from gistmap.ui.window import Window
@@ -24,14 +23,12 @@ class Drafting:
     def __init__(self, window: "Window", options: engines.Options) -> None:
         self._window = window
         self._options = options
-        self._whole: Document | None = None  # What `document` is a part of.
+        self._whole: Document | None = None  # What the map's document is a part of.
         self.has_parts = False
-        self.device = ""
-        self.folder = Path()
+        self.folder: Path = next((path.parent for path in window.recent.paths()), Path())
 
-    @property
-    def document(self) -> Document | None:
-        return self._window.editor.map.document
+    def forget(self) -> None:
+        self._whole, self.has_parts = None, False
 
     def choose_files(self) -> None:
         patterns = " ".join(f"*{suffix}" for suffix in (formats.NATIVE, *readers.SUFFIXES))
@@ -50,28 +47,17 @@ class Drafting:
 
         def done(result: Document | PasswordNeeded) -> None:
             if isinstance(result, Document):
+                if len(paths) == 1:
+                    self._window.recent.add(paths[0])
                 self._opened(result)
             elif (password := dialogs.ask_password(self._window, result)) is not None:
                 self.open_files(paths, {**(passwords or {}), result.path: password})
 
         self.folder = paths[0].parent
         if len(paths) == 1 and paths[0].suffix.lower() == formats.NATIVE:
-            self._open_map(paths[0])
+            self._window.filing.open(paths[0])
         else:
             self._window.background.run("Reading", read, done)
-
-    def _open_map(self, path: Path) -> None:
-        # Asked first, as the answer may be to save into the very file that is about to be read.
-        if not self._window.filing.may_discard():
-            return
-        before, stamp = self._window.editor.map, filing.stamp_of(path)
-
-        def done(mindmap: MindMap) -> None:
-            if self._window.editor.map is before or self._window.filing.may_discard():
-                self._whole, self.has_parts = None, False
-                self._window.present(mindmap, path, stamp)
-
-        self._window.background.run("Opening", lambda progress: formats.load(path), done)
 
     def open_sample(self) -> None:
         sample = Path(str(files("gistmap.resources"))) / "samples" / "photosynthesis.md"
@@ -84,22 +70,6 @@ class Drafting:
         data = QApplication.clipboard().mimeData()
         if data is None or not self._window.take(data):
             dialogs.tell(self._window, "There is no text to paste. Copy some from a document first.")
-
-    def switch(self, kind: str) -> None:
-        editor, document = self._window.editor, self.document
-
-        def done(proposal: MindMap) -> None:
-            self._window.canvas.typing.finish()
-            edited = not editor.history.isClean() or self._window.filing.path is not None
-            editor.apply("Switch", merge(editor.map, proposal))
-            if not edited:  # Looking at the other kind is no work to lose.
-                editor.history.setClean()
-
-        if document and kind != editor.map.kind:
-            options = replace(self._options, kind=kind)
-            self._window.background.run("Drafting", lambda progress: engines.propose(document, options, progress), done)
-        elif self._window.background.busy:
-            self._window.background.cancel()
 
     def choose_part(self) -> None:
         if self._whole:
@@ -132,7 +102,7 @@ class Drafting:
             # Asked only now, because the person could go on editing while the new map was made.
             if self._window.filing.may_discard():
                 self._whole, self.has_parts = whole, parts.has_parts(whole)
-                proposal, self.device = result
+                proposal, self._window.proposing.device = result
                 self._window.present(proposal)
 
         self._window.background.run("Drafting", work, done)

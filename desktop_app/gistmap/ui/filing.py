@@ -1,10 +1,12 @@
 """Saving, exporting and reopening the map, and asking before work would be lost."""
 
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gistmap import formats
 from gistmap.core.errors import GistmapError
+from gistmap.core.mindmap import MindMap, blank
 from gistmap.ui import dialogs
 
 if TYPE_CHECKING:
@@ -26,20 +28,43 @@ class Filing:
     def __init__(self, window: "Window") -> None:
         self._window = window
         self.path: Path | None = None
-        self._stamp: Stamp = None
+        self.stamp: Stamp = None
 
     @property
     def name(self) -> str:
         document = self._window.editor.map.document
-        return self.path.name if self.path else document.name if document else "Map"
+        return self.path.name if self.path else document.name if document else "New map"
 
     def adopt(self, path: Path | None, stamp: Stamp = None) -> None:
-        self.path, self._stamp = path, stamp
+        self.path, self.stamp = path and path.absolute(), stamp
+        if path:
+            self._window.recent.add(path)
+
+    def new(self) -> None:
+        if self.may_discard():
+            self._window.background.cancel()
+            self._window.drafting.forget()
+            self._window.present(blank("New map"))
+            self._window.canvas.typing.rename()
+
+    def open(self, path: Path) -> None:
+        # Asked first, as the answer may be to save into the very file that is about to be read.
+        if not self.may_discard():
+            return
+        before, stamp = self._window.editor.map, stamp_of(path)
+
+        def done(mindmap: MindMap) -> None:
+            self._window.canvas.typing.finish()
+            if self._window.editor.map is before or self.may_discard():
+                self._window.drafting.forget()
+                self._window.present(mindmap, path, stamp)
+
+        self._window.background.run("Opening", lambda progress: formats.load(path), done)
 
     def save(self) -> bool:
         if self.path is None:
             return self.save_as()
-        if stamp_of(self.path) not in (self._stamp, None):
+        if stamp_of(self.path) not in (self.stamp, None):
             answer = dialogs.ask_about_changed_file(self._window, self.path)
             if answer != dialogs.Button.Yes:
                 return answer == dialogs.Button.Save and self.save_as()
@@ -51,18 +76,22 @@ class Filing:
 
     def export(self) -> None:
         path = dialogs.ask_export_path(self._window, self._suggestion())
-        if path and self._write(path, "Exported") and self.path is None:  # A file of its own would still be behind.
-            self._window.editor.history.setClean()
+        if path:
+            self._write(path, "Exported")
 
     def may_discard(self) -> bool:
         self._window.canvas.typing.finish()
-        if self._window.editor.history.isClean():
+        if not self._window.editor.is_modified:
             return True
         answer = dialogs.ask_about_edits(self._window)
         return answer == dialogs.Button.Discard or (answer == dialogs.Button.Save and self.save())
 
     def _suggestion(self) -> Path:
-        return (self.path.parent if self.path else self._window.drafting.folder) / Path(self.name).stem
+        if self.path:
+            return self.path.with_suffix("")
+        mindmap = self._window.editor.map
+        name = Path(mindmap.document.name).stem if mindmap.document else mindmap.nodes[mindmap.root].text
+        return self._window.drafting.folder / (" ".join(re.findall(r"[\w-]+", name))[:60] or "Map")
 
     def _keep(self, path: Path) -> bool:
         if not self._write(path, "Saved"):

@@ -1,17 +1,19 @@
-"""A strip above the map for what the person should know about how it was made."""
+"""The strips above the map: what the person should know about how it was made, and which branch is in focus."""
 
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QToolButton
 
-from gistmap.drawing.style import INK
+from gistmap.drawing.style import DARK_INK
+from gistmap.ui.editor import Editor
 
 
 class Notice(QFrame):
     def __init__(self) -> None:
         super().__init__()
-        self.setStyleSheet(f"* {{ background: #fff4d6; color: {INK} }}")
+        self.setStyleSheet(f"* {{ background: #fff4d6; color: {DARK_INK} }}")
         self.label = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         close = QToolButton(autoRaise=True)
         close.setText("Dismiss")
@@ -25,3 +27,20 @@ class Notice(QFrame):
     def say(self, notices: Sequence[str]) -> None:
         self.label.setText("\n".join(notices))
         self.setVisible(bool(notices))
+
+
+class FocusBar(QFrame):
+    def __init__(self, leave: QAction) -> None:
+        super().__init__()
+        self.label = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        button = QToolButton()
+        button.setDefaultAction(leave)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(12, 4, 6, 4)
+        row.addWidget(self.label, 1)
+        row.addWidget(button)
+
+    def refresh(self, editor: Editor) -> None:
+        self.setVisible(editor.focus is not None)
+        path = editor.map.lineage(editor.top)[:5]
+        self.label.setText(" › ".join(" ".join(editor.map.nodes[key].text[:40].split()) for key in reversed(path)))

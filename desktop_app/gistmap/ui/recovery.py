@@ -1,37 +1,59 @@
 """A copy of unsaved work that outlives a crash. Each window has its own, under a lock that dies with its process."""
 
+import json
 import secrets
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer, Signal
+from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from gistmap import formats
+from gistmap.core.atomic import write_files
 from gistmap.core.errors import GistmapError
-from gistmap.ui.editor import Editor
+from gistmap.core.mindmap import MindMap
+from gistmap.formats import native
+from gistmap.ui import dialogs
+from gistmap.ui.filing import Stamp
+
+if TYPE_CHECKING:
+    from gistmap.ui.window import Window
 
 DELAY = 1500  # Milliseconds from an edit to its copy.
-
-
-def usual_folder() -> Path:
-    return Path(
-        QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation), "gistmap", "recovery"
-    )
+_HOME = ".home"  # Beside a copy: the file that its map is kept in.
 
 
 class Recovery(QObject):
     failed = Signal(str)
 
-    def __init__(self, editor: Editor, folder: Path) -> None:
-        super().__init__(editor)
-        self._editor = editor
+    def __init__(self, window: "Window", folder: Path) -> None:
+        super().__init__(window)
+        self._window, self._editor = window, window.editor
         self._path = folder / f"{secrets.token_hex(8)}{formats.NATIVE}"
         self._lock = _lock_of(self._path)
+        self._writer = ThreadPoolExecutor(max_workers=1)
         self._timer = QTimer(self, singleShot=True, interval=DELAY)
         self._timer.timeout.connect(self.keep)
-        editor.changed.connect(self._schedule)
-        editor.history.cleanChanged.connect(self._schedule)
+        for signal in (self._editor.changed, self._editor.history.cleanChanged, window.canvas.typing.typed):
+            signal.connect(self._schedule)
+
+    def offer(self) -> bool:
+        """Whether the person took back a map that was open at a crash."""
+        for path in self.abandoned():
+            with dialogs.reporting(self._window):
+                mindmap = formats.load(path)
+                answer = dialogs.ask_about_recovery(self._window, mindmap.nodes[mindmap.root].text)
+                if answer == dialogs.Button.Open:
+                    self._window.present(mindmap, *_home_of(path))
+                    self._editor.history.resetClean()
+                    if self.keep().result():
+                        _remove(path)
+                    return True
+                if answer == dialogs.Button.Discard:
+                    _remove(path)
+        return False
 
     def abandoned(self) -> Iterator[Path]:
         """The copies of windows that are gone, newest first. Each is locked while the caller deals with it."""
@@ -46,16 +68,21 @@ class Recovery(QObject):
                 finally:
                     lock.unlock()
 
-    def keep(self) -> bool:
-        """Whether the work is safe."""
+    def keep(self) -> Future[bool]:
+        """Whether the work is safe. It is written on a thread, as a large map would hold up the typing."""
+        filing = self._window.filing
+        mindmap = self._window.canvas.typing.draft or (self._editor.map if self._editor.is_modified else None)
+        return self._writer.submit(self._write, mindmap, json.dumps([filing.path and str(filing.path), filing.stamp]))
+
+    def _write(self, mindmap: MindMap | None, home: str) -> bool:
         try:
-            if self._editor.history.isClean():
-                self._path.unlink(missing_ok=True)
+            if mindmap is None:
+                _remove(self._path)
             else:
                 self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 if not self._lock.isLocked():
                     self._lock.tryLock(0)
-                formats.save(self._editor.map, [self._path])
+                write_files({self._path: native.write(mindmap), self._path.with_suffix(_HOME): home.encode()})
         except (OSError, GistmapError) as error:
             self.failed.emit(f"gistmap cannot keep a copy against a crash, so save often. ({error})")
             return False
@@ -63,13 +90,26 @@ class Recovery(QObject):
 
     def close(self) -> None:
         self._timer.stop()
-        with suppress(OSError):
-            self._path.unlink()
+        self._writer.shutdown()
+        _remove(self._path)
         self._lock.unlock()
 
     def _schedule(self) -> None:
         if not self._timer.isActive():  # Restarting it would put the copy off for as long as the person kept editing.
             self._timer.start()
+
+
+def _home_of(path: Path) -> tuple[Path | None, Stamp]:
+    with suppress(OSError, ValueError, TypeError):
+        home, (changed, size) = json.loads(path.with_suffix(_HOME).read_bytes())
+        return Path(home), (changed, size)
+    return None, None
+
+
+def _remove(path: Path) -> None:
+    for file in (path, path.with_suffix(_HOME)):
+        with suppress(OSError):
+            file.unlink()
 
 
 def _lock_of(path: Path) -> QLockFile:

@@ -3,6 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QProgressBar, QPushButton, QStatusBar
 
+from gistmap.core.mindmap import MindMap
+from gistmap.engines.sections import coverage
 from gistmap.ui.background import Background
 
 
@@ -10,6 +12,7 @@ class Status(QStatusBar):
     def __init__(self, background: Background) -> None:
         super().__init__()
         self.summary = QLabel(textFormat=Qt.TextFormat.PlainText, indent=6)
+        self._described: tuple[MindMap, str] | None = None
         self._stage = QLabel()
         self._bar = QProgressBar(textVisible=False)
         self._bar.setFixedSize(160, 12)
@@ -23,6 +26,15 @@ class Status(QStatusBar):
             widget.hide()
             background.busy_changed.connect(widget.setVisible)
         background.progressed.connect(self._show_progress)
+
+    def describe(self, mindmap: MindMap, device: str) -> None:
+        if self._described is None or self._described[0] is not mindmap or self._described[1] != device:
+            self._described, count = (mindmap, device), len(mindmap.nodes)
+            facts = [f"{count:,} node{'s' * (count != 1)}"]
+            if mindmap.document:
+                covered, sections = coverage(mindmap, mindmap.document)
+                facts += [f"{covered} of {sections} sections covered" if sections > 1 else "", device]
+            self.summary.setText(" · ".join(filter(None, facts)))
 
     def _show_progress(self, stage: str, share: float) -> None:
         self._stage.setText(f"{stage}…")

@@ -1,36 +1,38 @@
-"""The first screen: drop a file, paste text, or try a sample."""
+"""The first screen: drop a file, paste text, or try a sample. Below those, an empty map and the recent files."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QVBoxLayout
 
-from gistmap.drawing.style import ACCENT, INK, PAPER
+if TYPE_CHECKING:
+    from gistmap.ui.window import Window
 
-_STYLE = f"""
-#welcome {{ background: {PAPER} }}
-#target {{ background: white; border: 2px dashed #b8c2cf; border-radius: 20px }}
-QLabel {{ color: #55606e; font-size: 15px }}
-#lead {{ color: {INK}; font-size: 28px; font-weight: bold }}
-QPushButton {{
-    color: {INK}; background: #eef2f7; font-size: 15px; padding: 10px 22px; outline: none;
+SHOWN_RECENT = 4
+_STYLE = """
+#welcome { background: palette(base) }
+#target { border: 2px dashed palette(mid); border-radius: 20px }
+QLabel { color: palette(placeholder-text); font-size: 15px }
+#lead { color: palette(text); font-size: 28px; font-weight: bold }
+QPushButton {
+    color: palette(text); background: palette(button); font-size: 15px; padding: 10px 22px; outline: none;
     border: 2px solid transparent; border-radius: 10px
-}}
-QPushButton:hover, QPushButton:focus {{ border-color: {ACCENT} }}
+}
+QPushButton:flat { color: palette(link); background: none; font-size: 14px; padding: 3px 12px }
+QPushButton:hover, QPushButton:focus { border-color: palette(highlight) }
 """
 
 
 class Welcome(QFrame):
-    def __init__(self, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, window: "Window") -> None:
         super().__init__()
         self.setObjectName("welcome")
         self.setStyleSheet(_STYLE)
         buttons = QHBoxLayout()
-        for name, text in (("open", "Open a file…"), ("paste", "Paste text"), ("sample", "Try a sample")):
-            button = QPushButton(text, autoDefault=True)
-            button.clicked.connect(actions[name].trigger)
-            buttons.addWidget(button)
+        for name, text in (("open", "Open a file…"), ("map_pasted", "Paste text"), ("sample", "Try a sample")):
+            buttons.addWidget(_button(text, window.commands[name].trigger))
         target = QFrame()
         target.setObjectName("target")
         column = QVBoxLayout(target)
@@ -42,4 +44,19 @@ class Welcome(QFrame):
             column.addWidget(label, alignment=Qt.AlignmentFlag.AlignHCenter)
         column.addSpacing(14)
         column.addLayout(buttons)
-        QVBoxLayout(self).addWidget(target, alignment=Qt.AlignmentFlag.AlignCenter)
+        page = QVBoxLayout(self)
+        page.addStretch()
+        page.addWidget(target, alignment=Qt.AlignmentFlag.AlignHCenter)
+        page.addSpacing(10)
+        others = [_button("Begin an empty map", window.commands["new"].trigger, flat=True)]
+        for path in window.recent.paths()[:SHOWN_RECENT]:
+            others.append(_button(f"Reopen {path.name}", partial(window.drafting.open_files, [path]), flat=True))
+        for button in others:
+            page.addWidget(button, alignment=Qt.AlignmentFlag.AlignHCenter)
+        page.addStretch()
+
+
+def _button(text: str, run: Callable[[], object], *, flat: bool = False) -> QPushButton:
+    button = QPushButton(text.replace("&", "&&"), autoDefault=True, flat=flat)
+    button.clicked.connect(lambda: run())
+    return button

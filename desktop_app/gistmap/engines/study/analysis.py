@@ -1,6 +1,7 @@
 """All that the engine knows of a document. It is worked out once, and every map and suggestion comes from it."""
 
 import re
+import threading
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -12,6 +13,7 @@ from scipy import sparse
 
 from gistmap.core.document import Document, Heading, Sentence
 from gistmap.core.progress import Progress, silent
+from gistmap.engines import headings
 from gistmap.engines.prose import list_parents, standing_sentences
 from gistmap.engines.study import counting, scoring
 from gistmap.engines.study.genre import is_report
@@ -27,12 +29,6 @@ _LEANS = re.compile(
     r"Consequently|Nevertheless|Additionally|For (?:example|instance)|In (?:addition|contrast|other words|this|fact)|"
     r"\w+ th(?:is|ese)|(?:First|Second|Third)(?:ly)?(?=,)|In turn|Next|Note|Notice|Recall|Consider|Suppose|Let|"
     r"As a result|On the other hand|The (?:latter|former|same|following|other))\b"
-)
-_RECAP = re.compile(r"[A-Z]?[\d. ]*(?:glossary|key (?:terms|points)|summary|abstract|contents|lesson topics)", re.I)
-_ASIDE = re.compile(
-    r"[\d. ]*(?:exercises?|exercices?|ejercicios|problems|(?:review )?questions|(?:learning )?objectives|solution|"
-    r"extra exercises?)",
-    re.I,
 )
 
 
@@ -75,12 +71,14 @@ class Analysis:
 
 # An analysis holds a copy of its document, as holding the key itself would keep both alive for ever.
 _ANALYSES: WeakKeyDictionary[Document, Analysis] = WeakKeyDictionary()
+_ANALYSING = threading.Lock()  # The window's suggestions and its drafts are on two threads.
 
 
 def analyse(document: Document, models: Models, progress: Progress = silent) -> Analysis:
-    if document not in _ANALYSES or _ANALYSES[document].models != models:
-        _ANALYSES[document] = _analysed(replace(document), models, progress)
-    return _ANALYSES[document]
+    with _ANALYSING:
+        if document not in _ANALYSES or _ANALYSES[document].models != models:
+            _ANALYSES[document] = _analysed(replace(document), models, progress)
+        return _ANALYSES[document]
 
 
 def _analysed(document: Document, models: Models, progress: Progress) -> Analysis:
@@ -99,7 +97,7 @@ def _analysed(document: Document, models: Models, progress: Progress) -> Analysi
             scores = counting.scores_of(passage)
         asides, recaps = (
             np.array([bool(p.heading and kind.fullmatch(p.heading.text)) for p in passage.placed])
-            for kind in (_ASIDE, _RECAP)
+            for kind in (headings.ASIDE, headings.RECAP)
         )
         leads = np.array([is_branched and p.heading is None for p in passage.placed])  # The centre has no room left.
         halves = ~standing[len(placed) : len(placed) + len(asides)]

@@ -5,7 +5,8 @@ from dataclasses import replace
 from itertools import accumulate, islice
 from pathlib import Path
 
-from gistmap.engines.draft import ROOT, Entry, centre, node_id
+from gistmap.core.mindmap import CENTRE
+from gistmap.engines.draft import Entry, centre, node_id
 from gistmap.engines.options import FEWEST_NODES
 from gistmap.engines.prose import is_notes
 from gistmap.engines.sections import homes_of, sections_of
@@ -32,7 +33,7 @@ def draft(analysis: Analysis, kind: str, size: int, wishes: Wishes, *, padded: b
     choices = list(islice(Chooser(analysis, kind, whole, replace(wishes, said=[*names, *wishes.said])), size - 1))
     if not padded and kind == "ksm":
         choices = _worthwhile(choices, max(FEWEST_NODES, size // 2))
-    return [top, *hang(analysis, choices, whole, ROOT)]
+    return [top, *hang(analysis, choices, whole, CENTRE)]
 
 
 def _worthwhile(choices: list[Choice], fewest: int) -> list[Choice]:
@@ -71,11 +72,13 @@ def _report(analysis: Analysis, top: Entry, wishes: Wishes) -> Iterator[Entry]:
     """With no title, the lead is the centre. Under a title it is the first branch, and its children stand beside it."""
     labels = Labels(analysis.glossary, [top.source.phrase, *wishes.said])
     refused = [i for i, sentence in enumerate(analysis.sentences) if node_id(sentence) in wishes.refused]
-    ids: dict[int | None, str] = {None: ROOT}
+    ids: dict[int | None, str] = {None: CENTRE}
     for index, parent in story_links(analysis, refused):
         idea = ideas.of_sentence(analysis, index)
-        ids[index] = ROOT if parent is None else idea.id
+        ids[index] = CENTRE if parent is None else idea.id
         if parent is None:
-            yield top if analysis.document.title else Entry(ROOT, None, replace(idea.source, phrase=top.source.phrase))
+            yield (
+                top if analysis.document.title else Entry(CENTRE, None, replace(idea.source, phrase=top.source.phrase))
+            )
         if parent is not None or analysis.document.title:
             yield Entry(idea.id, ids[parent], ideas.labelled(analysis, idea, labels).source)

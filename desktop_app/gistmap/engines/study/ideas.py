@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from gistmap.core.document import Heading
 from gistmap.core.mindmap import Source
-from gistmap.engines.draft import node_id, source_of
+from gistmap.engines.draft import node_id, source_of, term_id
 from gistmap.engines.prose import is_label
 from gistmap.engines.sections import NUMBERING
 from gistmap.engines.study.analysis import Analysis
@@ -37,8 +37,7 @@ def of_term(analysis: Analysis, term: Term, index: int | None = None) -> Idea:
     index = term.homes[0] if index is None else index
     sentence = analysis.sentences[index]
     best = next((other for other in analysis.glossary.by_sentence[index] if other.homes[0] == index), None)
-    place = max(0, sentence.text.casefold().find(term.label.casefold()))
-    key = node_id(sentence) if best is term else f"t{sentence.start}+{place}+{len(term.label)}"
+    key = node_id(sentence) if best is term else term_id(sentence, term.label)
     return Idea(key, source_of(sentence, term.label), index, term.score, term)
 
 

@@ -1,12 +1,13 @@
 """The upper levels of a map: the author's sections, or the topics found in their place."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from gistmap.core.document import Heading
+from gistmap.engines import headings
 from gistmap.engines.sections import Section, sections_of
 from gistmap.engines.study.analysis import Analysis
 from gistmap.engines.study.topics import topics_of
@@ -14,16 +15,6 @@ from gistmap.engines.study.topics import topics_of
 FEWEST_BRANCHES, MOST_BRANCHES = 3, 8
 SHORTEST_TOPIC = 3  # In sentences, on average.
 LONGEST_TOPIC = 90
-_NO_SUBJECT = re.compile(
-    r"[\d. ]*(?:acknowledge?ments?\b.*|licen[cs]e(?: CC.*)?|licencia|copyright|funding|contributor list|contributors|"
-    r"competing interests|conflicts? of interests?|authors?['’]? contributions|about the authors?|autores\b.*|"
-    r"(?:extra )?exercises?|review questions|bibliographical note|"
-    r"additional files?|supplementary material|thank you\W*|thanks\W*)",
-    re.I,
-)
-_RETELLING = re.compile(
-    r"[\d. ]*(?:abstract|preface|(?:chapter )?summary|(?:learning )?objectives|lesson topics|agenda|outline)", re.I
-)
 
 
 @dataclass(eq=False)
@@ -43,7 +34,16 @@ class Part:
             yield from child.walk(self)
 
 
+_SKELETONS: WeakKeyDictionary[Analysis, Part] = WeakKeyDictionary()
+
+
 def skeleton(analysis: Analysis) -> Part:
+    if analysis not in _SKELETONS:
+        _SKELETONS[analysis] = _built(analysis)
+    return _SKELETONS[analysis]
+
+
+def _built(analysis: Analysis) -> Part:
     parts: dict[Section, Part] = {}
     for section in sections_of(analysis.document):
         start = analysis.index(section.heading.start) if section.heading else 0
@@ -52,14 +52,14 @@ def skeleton(analysis: Analysis) -> Part:
             parts[section.parent].children.append(part)
             is_minor = 3 * (part.end - part.start) < len(analysis.sentences) or len(analysis.sentences) < 10
             part.left_out = parts[section.parent].left_out or bool(
-                is_minor and _NO_SUBJECT.fullmatch(section.heading.text)
+                is_minor and headings.NO_SUBJECT.fullmatch(section.heading.text)
             )
     whole = next(iter(parts.values()))
     for part in parts.values():  # Beside enough sections that name topics, one that only retells them is left out.
         if sum(not child.left_out for child in part.children) > FEWEST_BRANCHES + 1:
             for child in part.children:
                 is_small = 6 * (child.end - child.start) < whole.end and not child.children
-                child.left_out |= bool(is_small and child.heading and _RETELLING.fullmatch(child.heading.text))
+                child.left_out |= bool(is_small and child.heading and headings.RETELLING.fullmatch(child.heading.text))
     while len(shown := [part for part in whole.children if not part.left_out]) == 1 and shown[0].children:
         whole.children = [*(part for part in whole.children if part.left_out), *shown[0].children]
     is_mostly_headed = 2 * sum(part.end - part.start for part in shown) > whole.end

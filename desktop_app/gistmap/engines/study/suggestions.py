@@ -6,13 +6,15 @@ from itertools import islice
 
 import numpy as np
 
+from gistmap.core import edits
 from gistmap.core.errors import GistmapError
-from gistmap.core.merging import merge
-from gistmap.core.mindmap import MindMap, Node, Source
-from gistmap.engines.draft import ROOT, Entry, grafted, node_id, to_map
+from gistmap.core.merging import decided, merge
+from gistmap.core.mindmap import CENTRE, MindMap, Node, Source
+from gistmap.engines.draft import Entry, grafted, node_id, to_map
+from gistmap.engines.options import fitting_size
 from gistmap.engines.study import ideas
 from gistmap.engines.study.analysis import Analysis
-from gistmap.engines.study.choosing import Chooser, Wishes
+from gistmap.engines.study.choosing import Choice, Chooser, Wishes
 from gistmap.engines.study.drafts import draft
 from gistmap.engines.study.glossary import Labels
 from gistmap.engines.study.hanging import CLEAR, hang, kinship
@@ -20,37 +22,56 @@ from gistmap.engines.study.ideas import Idea
 from gistmap.engines.study.skeleton import Part, skeleton
 
 NEAREST_PARENTS = 40
-SECTIONED = 12  # A smaller map around an idea has no room for headings.
+REGROWN = 20  # Nodes, until the person asks for more or less detail.
 
 
-def proposed_again(analysis: Analysis, current: MindMap, size: int, kind: str | None = None) -> MindMap:
-    """A new proposal that fills the room of what was deleted, and leaves what was typed or moved as it is."""
+def proposed_again(analysis: Analysis, current: MindMap, size: int | None, kind: str | None = None) -> MindMap:
+    """A new proposal that fills the room of what was deleted, and leaves what was typed or moved as it is.
+
+    `size` counts the person's own nodes too. With none, it fits the document.
+    """
     kind = kind or current.kind
-    typed = [node.text for node in current.nodes.values() if node.typed and node.source is None]
-    return merge(current, to_map(draft(analysis, kind, size, Wishes(current.deleted, typed)), kind))
+    own = [current.nodes[key] for key in sorted(decided(current))]
+    refused = set(current.deleted)
+    if kind == "ssm":  # A kept term now shows its sentence, which must not come a second time.
+        refused |= {f"s{n.source.start}" for n in own if n.source and not n.typed} - {n.id for n in own}
+    wishes = Wishes(refused, [node.text for node in own if node.typed and node.source is None])
+    if current.subject:
+        entries = _around(analysis, current.nodes[current.subject], kind, size or REGROWN, wishes)
+    else:
+        entries = draft(analysis, kind, size or fitting_size(analysis.document), wishes, padded=size is not None)
+    merged = merge(current, to_map(entries, kind))
+    while size and len(merged.nodes) > size and len(entries) > 1:  # Any proposal begins with every smaller one.
+        del entries[max(1, len(entries) - (len(merged.nodes) - size)) :]
+        merged = merge(current, to_map(entries, kind))
+    return replace(merged, notices=current.notices)
+
+
+def regrown(analysis: Analysis, current: MindMap, key: str) -> MindMap:
+    """A map of what the document says about one node, which is the centre. What the person decided stays in it."""
+    turned = edits.reroot(current, key)
+    # Turning the map pins the way to the old centre, which the person did not ask to keep.
+    turned = turned.changed(*(replace(turned.nodes[k], pinned=current.nodes[k].pinned) for k in current.lineage(key)))
+    return proposed_again(analysis, replace(turned, subject=None if key == CENTRE else key), None)
 
 
 def missing_children(analysis: Analysis, mindmap: MindMap, key: str, count: int = 5) -> list[Entry]:
     """The best ideas of the node's own passage that the map lacks, each ready to graft under it."""
-    top, wishes = _scope(analysis, mindmap, key)
-    return [Entry(c.idea.id, key, c.idea.source) for c in islice(Chooser(analysis, mindmap.kind, top, wishes), count)]
+    return [Entry(c.idea.id, key, c.idea.source) for c in _lacking(analysis, mindmap, key, count)[1]]
 
 
 def grown(analysis: Analysis, mindmap: MindMap, key: str, count: int) -> MindMap:
     """With up to `count` more nodes in this branch, from its own pages."""
-    top, wishes = _scope(analysis, mindmap, key)
-    return grafted(
-        mindmap,
-        hang(analysis, list(islice(Chooser(analysis, mindmap.kind, top, wishes), count)), top, key, wishes.shown),
-    )
+    top, choices = _lacking(analysis, mindmap, key, count)
+    return grafted(mindmap, hang(analysis, choices, top, key, set(mindmap.nodes)))
 
 
 def better_parents(analysis: Analysis, mindmap: MindMap, key: str, count: int = 3) -> list[str]:
-    """Other nodes that it could hang from, the likeliest first. None is the node's own descendant."""
+    """Other nodes that it could hang from, the likeliest first. None is above or below it already."""
     child = _idea(analysis, mindmap.nodes[key])
     if child is None or key == mindmap.root:
         return []
-    barred = {mindmap.parents[key], *(node.id for node, _ in mindmap.walk(key))}
+    barred = {*mindmap.lineage(key), *(node.id for node, _ in mindmap.walk(key))}
     others = [i for node in mindmap.nodes.values() if node.id not in barred and (i := _idea(analysis, node))]
     others = [idea for idea in others if not idea.id.startswith("h")]
     others = sorted(others, key=lambda idea: abs(idea.sentence - child.sentence))[:NEAREST_PARENTS]
@@ -67,38 +88,40 @@ def other_labels(analysis: Analysis, mindmap: MindMap, key: str, count: int = 5)
     node = mindmap.nodes[key]
     idea = _idea(analysis, node)
     labels = Labels(analysis.glossary, (other.text for other in mindmap.nodes.values() if other is not node))
-    terms = ideas.phrases_of(analysis, idea.sentence) if idea else []
+    terms = ideas.phrases_of(analysis, idea.sentence) if idea and key != CENTRE and not key.startswith("h") else []
     own = analysis.glossary.key(node.text)
     return [term.label for term in terms if term.key != own and term.alone and labels.is_free(term)][:count]
 
 
-def around(analysis: Analysis, focus: str, kind: str, size: int) -> MindMap:
-    """A map of what the document says about one of its sentences or terms, which is the centre."""
-    term = analysis.glossary.terms.get(analysis.glossary.key(focus))
-    about = list(_sentences_about(analysis, focus))
-    if not about:
-        raise GistmapError(f"The document does not mention “{focus}”. Choose words from its text.")
-    found = ideas.of_term(analysis, term) if term else ideas.of_sentence(analysis, about[0])
-    source = found.source if term or found.source.sentence == focus else replace(found.source, phrase=focus)
-    wishes = Wishes({found.id}, [source.phrase], _interest(analysis, about))
-    whole = skeleton(analysis) if size > SECTIONED else Part(None, 0, len(analysis.sentences))
-    entries = hang(analysis, list(islice(Chooser(analysis, kind, whole, wishes), size - 1)), whole, ROOT)
-    return replace(to_map([Entry(ROOT, None, source), *entries], kind), document=analysis.document)
+def _around(analysis: Analysis, node: Node, kind: str, size: int, wishes: Wishes) -> list[Entry]:
+    top, interest = _scope(analysis, node)
+    if top.start == top.end:
+        raise GistmapError(f"The document does not mention “{node.text[:80]}”. Choose a node in its words.")
+    wishes = Wishes({node.id, *wishes.refused}, [node.text, *wishes.said], interest)
+    entries = hang(analysis, list(islice(Chooser(analysis, kind, top, wishes), size - 1)), top, node.id)
+    return [Entry(node.id, None, node.source or Source(0, 0, None, node.text, node.text)), *entries]
 
 
-def _scope(analysis: Analysis, mindmap: MindMap, key: str) -> tuple[Part, Wishes]:
+def _lacking(analysis: Analysis, mindmap: MindMap, key: str, count: int) -> tuple[Part, list[Choice]]:
+    top, interest = _scope(analysis, mindmap.nodes[key])
+    refused = {*mindmap.deleted, *mindmap.nodes}
+    if mindmap.kind == "ssm":
+        refused |= {f"s{node.source.start}" for node in mindmap.nodes.values() if node.source and node.source.end}
+    wishes = Wishes(refused, [node.text for node in mindmap.nodes.values()], interest, set(mindmap.nodes))
+    return top, list(islice(Chooser(analysis, mindmap.kind, top, wishes), count))
+
+
+def _scope(analysis: Analysis, node: Node) -> tuple[Part, np.ndarray | None]:
     """A heading's scope is its section. Any other node's is what the document says about it."""
-    whole, node = skeleton(analysis), mindmap.nodes[key]
-    said = [other.text for other in mindmap.nodes.values()]
-    wishes = Wishes({*mindmap.deleted, *mindmap.nodes}, said, shown=set(mindmap.nodes))
-    if key == ROOT:
-        return whole, wishes
+    whole = skeleton(analysis)
+    if node.id == CENTRE:
+        return whole, None
     for part, _ in whole.walk():
-        if part.heading and node_id(part.heading) == key:
-            return part, wishes
+        if part.heading and node_id(part.heading) == node.id:
+            return part, None
     idea = _idea(analysis, node)
     about = [*([idea.sentence] if idea else []), *_sentences_about(analysis, node.text)]
-    return Part(None, 0, whole.end if about else 0), replace(wishes, interest=_interest(analysis, about))
+    return Part(None, 0, whole.end if about else 0), _interest(analysis, about)
 
 
 def _sentences_about(analysis: Analysis, text: str) -> Iterator[int]:

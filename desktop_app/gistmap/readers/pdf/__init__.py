@@ -17,12 +17,12 @@ from gistmap.readers.pdf.lines import Page, body_size
 
 NEIGHBOURS = 4  # Pages read on each side of a chosen range, to know its furniture and finish its sentences.
 FEWEST_LETTERS = 100  # A page with fewer, under a picture that fills it, is a scan with a stamp on it.
-_PDFIUM = threading.Lock()  # It is not thread-safe, even across documents.
+PDFIUM = threading.Lock()  # It is not thread-safe, even across documents.
 _CITATION = re.compile(r" ?\[[1-9]\d{0,2}(?:[,–-] ?\d{1,3})*\]")
 
 
 def read(data: bytes, request: Request) -> Extract:
-    with _PDFIUM:
+    with PDFIUM:
         try:
             with closing(pdfium.PdfDocument(data, password=request.password)) as source:
                 limits.check(len(source), limits.PAGES, " pages")

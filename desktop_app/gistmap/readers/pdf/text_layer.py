@@ -14,7 +14,7 @@ from gistmap.readers.passages import TYPEWRITER
 from gistmap.readers.pdf.lines import Page
 from gistmap.readers.pdf.words import FOOTNOTED, Type, Word, lines_of
 
-_WORD = re.compile("[^\\s\ufffe\x02]+[\ufffe\x02]?")  # Either mark is pdfium's hyphen at a line's end.
+WORD = re.compile("[^\\s\ufffe\x02]+[\ufffe\x02]?")  # Either mark is pdfium's hyphen at a line's end.
 _LEFTWARD = re.compile("[\u0590-\u06ff\ufb1d-\ufefc]")  # Hebrew and Arabic.
 _BOLD = re.compile(r"bold|black|heavy|demi|medi(?!um)|\.B|-Bd|^(?:CM|SF|EC)(?:SS)?[BS]X", re.I)
 _ITALIC = re.compile(r"ital|oblique|-(?:Bold)?It\b|\.B?I\b|^(?:CM|SF|EC)(?:TI|SL)", re.I)
@@ -23,7 +23,7 @@ _MATHS = re.compile(r"math|symbol|vect|^CM(?:MI|SY|EX)", re.I)
 
 def read_page(source: pdfium.PdfPage, number: int) -> Page:
     layer = source.get_textpage()
-    words = list(_words(layer.raw, _characters(layer)))
+    words = list(_words(layer.raw, characters(layer)))
     layer.close()
     turns = max(range(4), key=Counter(word.type.turns for word in words).__getitem__)
     left, bottom, right, top = source.get_bbox()
@@ -42,7 +42,7 @@ def read_page(source: pdfium.PdfPage, number: int) -> Page:
     return page
 
 
-def _characters(layer: pdfium.PdfTextPage) -> str:
+def characters(layer: pdfium.PdfTextPage) -> str:
     """One for each of pdfium's indices. Its text has other lengths where it skips a character or pairs surrogates."""
     text: str = layer.get_text_range(errors="surrogatepass")
     if len(text) != layer.count_chars():
@@ -54,7 +54,7 @@ def _words(layer: Any, text: str) -> Iterator[Word]:
     x, y, box = ctypes.c_double(), ctypes.c_double(), raw.FS_RECTF()
     types: dict[bytes, Type] = {}
     faces: dict[bytes, tuple[bool, ...]] = {}
-    for match in _WORD.finditer(text):
+    for match in WORD.finditer(text):
         word, first, last = match[0], match.start(), match.end() - 1
         piece = raw.FPDFText_GetTextObject(layer, first + (last > first and word[0] in "(“‘\"'"))
         if not piece:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QFont, QKeyEvent
 from PySide6.QtWidgets import QTextEdit, QWidget
 
-from gistmap.drawing.style import ACCENT, INK
+from gistmap.drawing.style import Theme
 
 SMALLEST_TYPE = 13
 NARROWEST = 130
@@ -22,24 +22,26 @@ class TextBox(QTextEdit):
         self.setAcceptRichText(False)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setStyleSheet(
-            f"QTextEdit {{ background: white; color: {INK}; border: 2px solid {ACCENT}; border-radius: 6px }}"
-        )
         self.hide()
+
+    def dress(self, theme: Theme) -> None:
+        colours = f"background: {theme.paper}; color: {theme.ink}; border: 2px solid {theme.accent}"
+        if (sheet := f"QTextEdit {{ {colours}; border-radius: 6px }}") != self.styleSheet():
+            self.setStyleSheet(sheet)
 
     def text(self) -> str:
         """Unlike `toPlainText`, this keeps no-break spaces."""
         return self.document().toRawText().replace("\u2029", "\n").replace("\u2028", "\n").strip()
 
     def cover(self, node: QRectF, font: QFont, zoom: float, direction: int) -> None:
-        """Lie over the node, growing away from its parent, and legible however far out the view is."""
+        """Lie over the node, growing in a direction or both ways, and legible however far out the view is."""
         size = max(SMALLEST_TYPE, round(font.pixelSize() * zoom))
         width = max(NARROWEST, math.ceil(node.width() * size / (font.pixelSize() * zoom)) + 8)
         font.setPixelSize(size)
         self.setFont(font)
         self.document().setTextWidth(width - 4)
         height = max(node.height(), self.document().size().height() + 4)
-        left = node.left() if direction > 0 else node.right() - width
+        left = node.center().x() + (direction * (width - node.width()) - width) / 2
         self.setGeometry(QRectF(left, node.center().y() - height / 2, width, height).toAlignedRect())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

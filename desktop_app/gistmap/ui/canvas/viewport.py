@@ -1,11 +1,11 @@
 """A widget that pans and zooms over a plane."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QResizeEvent, QTransform, QWheelEvent
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QNativeGestureEvent, QResizeEvent, QTransform, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-SMALLEST_ZOOM, LARGEST_ZOOM, LARGEST_FIT = 0.005, 4.0, 1.25
-MARGIN = 20
+SMALLEST_ZOOM, LARGEST_ZOOM, LARGEST_FIT = 0.001, 4.0, 1.25
+MARGIN = 16
 WHEEL_NOTCH = 120  # In Qt's eighths of a degree.
 
 
@@ -14,9 +14,11 @@ class Viewport(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.zoom = 1.0
+        self.page: QRectF | None = None  # If it is set, the view scrolls over it as over a page of text.
         self._middle = QPointF()  # The point of the plane at the middle of the widget.
-        self._fitted: QRectF | None = None  # Kept in view through resizes, until the view is moved.
+        self._fitted: QRectF | None = None  # Kept in view through resizes, until the view is moved or the map edited.
 
     def transform(self) -> QTransform:
         origin = QRectF(self.rect()).center() - self._middle * self.zoom
@@ -25,18 +27,20 @@ class Viewport(QWidget):
     def to_plane(self, point: QPointF) -> QPointF:
         return self._middle + (point - QRectF(self.rect()).center()) / self.zoom
 
+    def seen(self) -> QRectF:
+        return QRectF(self.to_plane(QPointF()), self.to_plane(QPointF(self.width(), self.height())))
+
     def pan(self, pixels: QPointF) -> None:
-        if not pixels.isNull():
-            self._look(self._middle - pixels / self.zoom, self.zoom)
+        self.look_at(self._middle - pixels / self.zoom, self.zoom)
 
     def zoom_by(self, factor: float, at: QPointF | None = None) -> None:
         fixed = self._middle if at is None else self.to_plane(at)
         zoom = max(SMALLEST_ZOOM, min(LARGEST_ZOOM, self.zoom * factor))
-        self._look(fixed + (self._middle - fixed) * (self.zoom / zoom), zoom)
+        self.look_at(fixed + (self._middle - fixed) * (self.zoom / zoom), zoom)
 
     def fit_to(self, area: QRectF) -> None:
         zoom = min((self.width() - 2 * MARGIN) / area.width(), (self.height() - 2 * MARGIN) / area.height())
-        self._look(area.center(), max(SMALLEST_ZOOM, min(LARGEST_FIT, zoom)))
+        self.look_at(area.center(), max(SMALLEST_ZOOM, min(LARGEST_FIT, zoom)))
         self._fitted = area
 
     def reveal(self, area: QRectF) -> None:
@@ -47,7 +51,11 @@ class Viewport(QWidget):
         if not QRectF(self.rect()).contains(seen):
             self.pan(QPointF(across, down))
 
-    def _look(self, middle: QPointF, zoom: float) -> None:
+    def look_at(self, middle: QPointF, zoom: float) -> None:
+        if page := self.page:
+            across, down = (self.width() / 2 - 3 * MARGIN) / zoom, (self.height() / 2 - MARGIN) / zoom
+            x = max(page.left() + across, min(middle.x(), page.right() - across))
+            middle = QPointF(x, max(page.top() + down, min(middle.y(), page.bottom())))
         self._middle, self.zoom, self._fitted = middle, zoom, None
         self.moved.emit()
         self.update()
@@ -55,12 +63,22 @@ class Viewport(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self._fitted:
             self.fit_to(self._fitted)
-        self.moved.emit()
+        else:
+            self.pan(QPointF())
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:  # Windows sends a trackpad's pinch this way too.
             self.zoom_by(1.15 ** (event.angleDelta().y() / WHEEL_NOTCH), event.position())
             return
         step = QPointF(event.angleDelta()) / 2 if event.pixelDelta().isNull() else QPointF(event.pixelDelta())
         sideways = event.modifiers() & Qt.KeyboardModifier.ShiftModifier and not step.x()
         self.pan(QPointF(step.y(), 0) if sideways else step)
+
+    def event(self, event: QEvent) -> bool:
+        if not isinstance(event, QNativeGestureEvent):
+            return super().event(event)
+        if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+            self.zoom_by(1 + event.value(), event.position())
+        elif event.gestureType() == Qt.NativeGestureType.PanNativeGesture:
+            self.pan(event.delta())
+        return True

@@ -1,0 +1,61 @@
+"""Branches on their way from one place to another. A cutting is a map whose centre only holds them together."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+from gistmap.core import content, edits
+from gistmap.core.branches import settled
+from gistmap.core.mindmap import MindMap, Node, Side
+
+_HOLDER = ""
+
+
+def cutting(mindmap: MindMap, keys: Collection[str]) -> MindMap:
+    tops = mindmap.tops(keys)
+    nodes = {node.id: replace(node, branch=None, at=None) for top in tops for node, _ in mindmap.walk(top)}
+    links = tuple(link for link in mindmap.links if link.start in nodes and link.end in nodes)
+    return replace(holding(nodes.values(), tops), links=links)
+
+
+def holding(nodes: Iterable[Node], tops: Iterable[str]) -> MindMap:
+    return settled(MindMap({n.id: n for n in (Node(_HOLDER, "", children=tuple(tops)), *nodes)}, _HOLDER))
+
+
+def of_levels(lines: Iterable[tuple[int, str]]) -> MindMap:
+    """Each text hangs from the nearest before it with a lower level."""
+    texts: list[str] = []
+    families: dict[str, list[str]] = {_HOLDER: []}
+    above: list[tuple[int, str]] = []
+    for level, text in lines:
+        while above and above[-1][0] >= level:
+            above.pop()
+        key = f"line{len(texts)}"
+        families[above[-1][1] if above else _HOLDER].append(key)
+        families[key] = []
+        above.append((level, key))
+        texts.append(text)
+    tops = families.pop(_HOLDER)
+    pairs = zip(families, texts, strict=True)
+    return holding((Node(key, text, children=tuple(families[key]), typed=True) for key, text in pairs), tops)
+
+
+def plant(
+    mindmap: MindMap, piece: MindMap, parent: str, index: int | None = None, side: Side | None = None, *, tied: bool
+) -> tuple[MindMap, list[str]]:
+    """The map with the cutting in it, and the ids of its tops there.
+
+    A cutting is `tied` if it is from this map's document. Another's passages would mean nothing here, so they
+    become notes.
+    """
+    new = [node for node, depth in piece.walk() if depth]
+    unused = (key for key in edits.unused_ids(mindmap) if key not in piece.nodes)
+    ids = {node.id: node.id if tied and node.source and node.id not in mindmap.nodes else next(unused) for node in new}
+    nodes = []
+    for node in new:
+        node = replace(node, id=ids[node.id], children=tuple(ids[c] for c in node.children), branch=None, pinned=True)
+        nodes.append(node if tied else replace(node, note=node.full_note, source=None, typed=True))
+    tops = [ids[key] for key in piece.nodes[piece.root].children]
+    planted = edits.attach(mindmap.changed(*nodes), tops, parent, index, side)
+    links = content.unused_link_ids(mindmap)
+    added = (replace(link, id=next(links), start=ids[link.start], end=ids[link.end]) for link in piece.links)
+    return replace(planted, links=(*mindmap.links, *added), deleted=mindmap.deleted - set(ids.values())), tops

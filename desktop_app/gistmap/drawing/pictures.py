@@ -1,0 +1,39 @@
+"""The icons and pictures in nodes."""
+
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from PySide6.QtCore import QByteArray, QSizeF, Qt
+from PySide6.QtGui import QImage
+from PySide6.QtSvg import QSvgRenderer
+
+from gistmap.core.mindmap import ICONS, Picture
+
+NOTE, URL = "note", "url"  # The marks of a node that has one.
+LARGEST = QSizeF(200, 140)  # On the map.
+_SHARPNESS = 4  # Pixels kept for each unit of the map, which is enough at the largest zoom and in print.
+
+
+def icon_path(name: str) -> str:
+    known = name if name in (*ICONS, NOTE, URL) else "other"
+    return str(files("gistmap.resources") / "icons" / f"node-{known}.svg")
+
+
+@cache
+def icon(name: str) -> QSvgRenderer:
+    return QSvgRenderer(icon_path(name))
+
+
+@lru_cache(maxsize=100)
+def image(picture: Picture) -> tuple[QImage, QSizeF]:
+    """The pixels, and their size on the map. A picture that Qt cannot read is a grey square."""
+    # An SVG may name other files, and is better not opened.
+    pixels = QImage() if b"<svg" in picture.data[:2000] else QImage.fromData(QByteArray(picture.data))
+    if pixels.isNull():
+        pixels = QImage(40, 40, QImage.Format.Format_RGB32)
+        pixels.fill(Qt.GlobalColor.lightGray)
+    keep = Qt.AspectRatioMode.KeepAspectRatio
+    size = QSizeF(pixels.size()).scaled(LARGEST.boundedTo(QSizeF(pixels.size())), keep)
+    if pixels.width() > _SHARPNESS * size.width():
+        pixels = pixels.scaled((size * _SHARPNESS).toSize(), keep, Qt.TransformationMode.SmoothTransformation)
+    return pixels, size

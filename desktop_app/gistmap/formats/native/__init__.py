@@ -1,0 +1,76 @@
+"""The `.gistmap` file: a map, the person's decisions, and its document. See docs/file-format.md."""
+
+import io
+import json
+import zipfile
+import zlib
+from dataclasses import replace
+from functools import cache, lru_cache
+from pathlib import PurePosixPath
+
+from gistmap.core.document import Document
+from gistmap.core.errors import GistmapError
+from gistmap.core.mindmap import MindMap, Picture
+from gistmap.formats.native import documents, maps
+
+VERSION = 1
+MOST_BYTES = 500_000_000  # Unpacked. The longest document that the readers take needs less.
+_MAP, _DOCUMENT = "map.json", "document.json"
+
+
+def write(mindmap: MindMap) -> bytes:
+    pictures: dict[Picture, str] = {}
+
+    def plain(value: object) -> object:
+        if isinstance(value, Picture):
+            return pictures.setdefault(value, f"pictures/{len(pictures)}{value.suffix}")
+        return maps.fields_of(value)
+
+    file = io.BytesIO(_packed(mindmap.document))
+    with zipfile.ZipFile(file, "a") as archive:
+        _add(archive, _MAP, json.dumps({"version": VERSION} | maps.packed(mindmap), default=plain))
+        for picture, name in pictures.items():
+            archive.writestr(zipfile.ZipInfo(name), picture.data)
+    return file.getvalue()
+
+
+@lru_cache(maxsize=2)
+def _packed(document: Document | None) -> bytes:
+    """An archive of the document alone. It is most of the file, and no edit changes it."""
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        if document:
+            _add(archive, _DOCUMENT, json.dumps(documents.packed(document)))
+    return file.getvalue()
+
+
+def _add(archive: zipfile.ZipFile, name: str, content: str) -> None:
+    # The entry has no date, so that the same map gives the same bytes.
+    archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+
+
+def read(data: bytes) -> MindMap:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
+                raise GistmapError(f"this is past the limit of {MOST_BYTES // 10**6} MB unpacked. Open another map.")
+            content = json.loads(archive.read(_MAP))
+            if content["version"] > VERSION:
+                raise GistmapError("a newer gistmap saved this map. Update gistmap to open it.")
+            mindmap = maps.unpacked(
+                content, cache(lambda name: Picture(archive.read(name), PurePosixPath(name).suffix))
+            )
+            if _DOCUMENT in archive.namelist():
+                return replace(mindmap, document=documents.unpacked(json.loads(archive.read(_DOCUMENT))))
+            return mindmap
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        RuntimeError,
+        LookupError,
+        TypeError,
+        ValueError,
+        AttributeError,
+    ) as error:
+        raise GistmapError("this map is damaged or cut short. Open another copy of it.") from error

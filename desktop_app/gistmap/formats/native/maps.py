@@ -1,0 +1,102 @@
+"""A map as JSON. A field at its default is left out."""
+
+from collections.abc import Callable
+from dataclasses import MISSING, fields, replace
+from functools import cache
+from typing import Any
+
+from gistmap.core.mindmap import LAYOUTS, PLAIN, Branch, Link, MindMap, Node, Picture, Source, Style
+from gistmap.formats.native.checks import colour, numbers, require, texts
+
+
+def packed(mindmap: MindMap) -> dict[str, Any]:
+    """The values that are still objects are for `fields_of`."""
+    return {
+        "kind": mindmap.kind,
+        "layout": mindmap.layout,
+        "subject": mindmap.subject,
+        "nodes": [node for node, _ in mindmap.walk()],  # Flat, as JSON parsers limit nesting.
+        "links": mindmap.links,
+        "deleted": sorted(mindmap.deleted),
+        "notices": mindmap.notices,
+    }
+
+
+def fields_of(value: Any) -> dict[str, Any]:
+    return {
+        name: own
+        for name, default in _defaults(type(value))  # type: ignore[arg-type]
+        if (own := getattr(value, name)) is not default and own != default
+    }
+
+
+@cache
+def _defaults(kind: type) -> list[tuple[str, Any]]:
+    return [(field.name, field.default if field.default is not MISSING else object()) for field in fields(kind)]
+
+
+def unpacked(saved: dict[str, Any], picture: Callable[[str], Picture]) -> MindMap:
+    nodes = [_node(part, picture) for part in saved["nodes"]]
+    root = nodes[0]
+    # Parents come first, so it is a tree if each later node was promised once by an earlier one.
+    promised, seen = {root.id}, set()
+    for node in nodes:
+        promised.remove(node.id)
+        seen.add(node.id)
+        for child in node.children:
+            require(child not in seen and child not in promised)
+            promised.add(child)
+    mains = set(root.children)
+    require(not promised and all(bool(n.branch) == (n.id in mains) and (n.branch or not n.at) for n in nodes))
+    links = tuple(map(_link, saved.get("links", ())))
+    require(all(link.start in seen and link.end in seen for link in links))
+    layout, subject = saved.get("layout", LAYOUTS[0]), saved.get("subject")
+    require(saved["kind"] in ("ksm", "ssm") and layout in LAYOUTS and (subject is None or subject in seen))
+    deleted, notices = frozenset(texts(saved["deleted"])), texts(saved["notices"])
+    return MindMap({n.id: n for n in nodes}, root.id, saved["kind"], deleted, notices, None, links, layout, subject)
+
+
+def _node(saved: dict[str, Any], picture: Callable[[str], Picture]) -> Node:
+    get = saved.get
+    branch = Branch(**saved["branch"]) if get("branch") else None
+    require(not branch or (branch.side in ("left", "right") and colour(branch.colour)))
+    key, text, note, url = texts([saved["id"], saved["text"], get("note", ""), get("url", "")])
+    x, y = numbers(get("at") or [0, 0])
+    node = Node(
+        key,
+        text,
+        note,
+        texts(get("children", [])),
+        bool(get("folded")),
+        branch,
+        _source(saved["source"]) if get("source") else None,
+        bool(get("typed")),
+        bool(get("pinned")),
+        _style(saved["style"]) if get("style") else PLAIN,
+        texts(get("icons", [])),
+        picture(saved["picture"]) if get("picture") else None,
+        url,
+        (x, y) if get("at") else None,
+    )
+    # A note that only repeats the passage is not the person's own, and an export would have it twice.
+    return replace(node, note="") if note and note == node.citation else node
+
+
+def _source(saved: dict[str, Any]) -> Source:
+    source = Source(**saved)
+    texts([source.sentence, source.phrase, source.gloss])
+    require(all(isinstance(number, int) for number in (source.start, source.end, source.page or 0)))
+    return source
+
+
+def _style(saved: dict[str, Any]) -> Style:
+    style = Style(**saved)
+    require(all(value == "" or colour(value) for value in (style.colour, style.fill, style.ink)))
+    require(all(isinstance(value, bool) for value in (style.bold, style.italic, style.struck)))
+    return style
+
+
+def _link(saved: dict[str, Any]) -> Link:
+    link = Link(**saved)
+    texts([link.id, link.start, link.end, link.label])
+    return link

@@ -1,0 +1,49 @@
+"""The theme, for the map and for the window around it."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication
+
+from gistmap.drawing.style import THEMES, Theme, blend
+
+if TYPE_CHECKING:
+    from gistmap.ui.window import Window
+
+
+def theme_name(window: "Window") -> str:
+    """Until the person chooses, it follows the desktop."""
+    usual = "dark" if QApplication.styleHints().colorScheme().name == "Dark" else "light"
+    return name if (name := str(window.settings.value("theme"))) in THEMES else usual
+
+
+def choose(window: "Window", name: str) -> None:
+    window.settings.setValue("theme", name)
+    dress(window)
+
+
+def dress(window: "Window") -> None:
+    theme = window.canvas.theme = window.source.text.theme = THEMES[theme_name(window)]
+    QApplication.setPalette(_palette(theme))
+    for styled in (window.welcome, window.toolbar, window.suggestions.list):  # A style sheet holds on to its palette.
+        styled.setStyleSheet(styled.styleSheet())
+    window.source.refresh()
+    window.canvas.update()
+
+
+def _palette(theme: Theme) -> QPalette:
+    paper, ink = QColor(theme.paper), QColor(theme.ink)
+    frame = blend(ink, paper, 0.08 if theme.is_dark else 0.045)
+    palette, role = QPalette(blend(ink, paper, 0.14) if theme.is_dark else frame, frame), QPalette.ColorRole
+    for roles, colour in (
+        ((role.Base, role.ToolTipBase, role.HighlightedText), paper),
+        ((role.AlternateBase,), frame),
+        ((role.Text, role.WindowText, role.ButtonText, role.ToolTipText), ink),
+        ((role.Highlight, role.Link, role.Accent), QColor(theme.accent)),
+        ((role.PlaceholderText,), QColor(theme.faint)),
+    ):
+        for one in roles:
+            palette.setColor(one, colour)
+    for one in (role.Text, role.WindowText, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, one, blend(ink, frame, 0.42))
+    return palette

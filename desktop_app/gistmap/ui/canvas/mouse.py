@@ -1,0 +1,158 @@
+"""Clicking and dragging on the map."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from PySide6.QtCore import QObject, QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QApplication
+
+from gistmap.core import edits
+from gistmap.drawing import pictures
+from gistmap.drawing.layout import Shape
+from gistmap.drawing.painting import icon_places
+from gistmap.ui import arranging
+from gistmap.ui.canvas import pointing
+
+if TYPE_CHECKING:
+    from gistmap.ui.canvas.view import Canvas
+
+EDGE = 24  # A drag this near the edge of the view scrolls it.
+_ADDING = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
+
+
+@dataclass
+class Drag:
+    kind: Literal["paper", "band", "nodes"]
+    start: QPointF  # On the plane.
+    shape: Shape | None = None  # That was pressed.
+    begun: bool = False
+    carried: set[str] = field(default_factory=set)
+
+
+class Mouse(QObject):
+    def __init__(self, canvas: "Canvas") -> None:
+        super().__init__(canvas)
+        self._canvas, self._editor = canvas, canvas.editor
+        self.drag: Drag | None = None
+        self.landing: pointing.Landing | None = None
+        self.hovered: str | None = None
+        self._position = QPointF()
+        self._scrolling = QTimer(self, interval=30)
+        self._scrolling.timeout.connect(self._scroll)
+
+    @property
+    def point(self) -> QPointF:
+        return self._canvas.to_plane(self._position)
+
+    def cancel(self) -> None:
+        self.drag = self.landing = None
+        self._scrolling.stop()
+        self._canvas.update()
+
+    def press(self, event: QMouseEvent) -> None:
+        self._position = event.position()
+        canvas, editor, point = self._canvas, self._editor, self.point
+        shape, is_left = pointing.node_at(canvas.shapes, point), event.button() == Qt.MouseButton.LeftButton
+        if event.button() == Qt.MouseButton.MiddleButton:
+            self.drag = Drag("paper", point)
+        elif canvas.linking_from:
+            canvas.finish_link(shape.node.id if shape and is_left else None)
+        elif is_left and (folding := pointing.badge_at(canvas.shapes, point)):
+            editor.select(folding.node.id)
+            arranging.toggle_fold(editor)
+        elif shape:
+            self._press_node(shape, is_left, adding=bool(event.modifiers() & _ADDING))
+        elif route := pointing.link_at(canvas.shapes, point):
+            editor.select_link(route.link.id)
+        elif is_left:
+            self.drag = Drag("band" if event.modifiers() & _ADDING else "paper", point)
+
+    def _press_node(self, shape: Shape, is_left: bool, *, adding: bool) -> None:
+        editor, key = self._editor, shape.node.id
+        others = [other for other in editor.selection if other != key]
+        if adding:
+            editor.select(*others, *[key] * (key not in editor.selection))
+            return
+        editor.select(*(others if key in editor.selection else ()), key)  # The others may be about to be dragged.
+        if is_left:
+            self.drag = Drag("paper" if key == editor.top else "nodes", self.point, shape)
+
+    def move(self, event: QMouseEvent) -> None:
+        before, self._position = self._position, event.position()
+        if (drag := self.drag) is None:
+            shapes = self._canvas.shapes
+            shape = pointing.node_at(shapes, self.point) or pointing.badge_at(shapes, self.point)
+            if self.hovered != (hovered := shape.node.id if shape else None) or self._canvas.linking_from:
+                self.hovered = hovered
+                self._canvas.update()
+            return
+        distance = (self.point - drag.start).manhattanLength() * self._canvas.zoom
+        if not drag.begun and distance >= QApplication.startDragDistance():
+            self._begin(drag)
+        if drag.begun and drag.kind == "paper":
+            self._canvas.pan(self._position - before)
+        self._aim()
+
+    def _begin(self, drag: Drag) -> None:
+        drag.begun, mindmap = True, self._editor.map
+        if drag.kind == "nodes":
+            tops = mindmap.tops(key for key in self._editor.selection if key != self._editor.top)
+            drag.carried = {node.id for top in tops for node, _ in mindmap.walk(top)}
+        if drag.kind != "paper":
+            self._scrolling.start()
+
+    def _aim(self) -> None:
+        if (drag := self.drag) and drag.carried and drag.shape:
+            is_home = drag.shape.parent and drag.shape.rect.contains(self.point)
+            self.landing = None if is_home else pointing.landing(self._canvas.shapes, drag.carried, self.point)
+            # A floating topic is being moved about, unless it is dropped right on another node.
+            if not drag.shape.parent and self.landing and not self.landing.parent.rect.contains(self.point):
+                self.landing = None
+        self._canvas.update()
+
+    def _scroll(self) -> None:
+        inner, at = QRectF(self._canvas.rect()).adjusted(EDGE, EDGE, -EDGE, -EDGE), self._position
+        across = max(0, inner.left() - at.x()) + min(0, inner.right() - at.x())
+        down = max(0, inner.top() - at.y()) + min(0, inner.bottom() - at.y())
+        if across or down:
+            self._canvas.pan(QPointF(across, down))
+            self._aim()
+
+    @property
+    def would_float(self) -> bool:
+        drag, shapes = self.drag, self._canvas.shapes
+        if not drag or not drag.shape or not drag.carried or self.landing or shapes.outline or self._editor.focus:
+            return False
+        return len(self._editor.selection) == 1 and not (drag.shape.parent and drag.shape.rect.contains(self.point))
+
+    def release(self) -> None:
+        drag, to, floats, editor = self.drag, self.landing, self.would_float, self._editor
+        self.cancel()
+        if drag is None:
+            return
+        if not drag.begun:
+            editor.select(editor.selected)
+            if drag.shape:
+                self._click_icon(drag.shape)
+        elif drag.kind == "band":
+            editor.select(*(s.node.id for s in self._canvas.shapes.within(QRectF(drag.start, self.point).normalized())))
+        elif to:
+            editor.apply("Move", edits.move(editor.map, drag.carried, to.parent.node.id, to.index, to.side))
+        elif floats and drag.shape:
+            at = drag.shape.rect.center() + self.point - drag.start
+            editor.apply("Move", edits.set_afloat(editor.map, drag.shape.node.id, (at.x(), at.y())))
+
+    def _click_icon(self, shape: Shape) -> None:
+        name = next((name for name, place in icon_places(shape) if place.contains(self.point)), None)
+        if name in (pictures.NOTE, pictures.URL):
+            self._canvas.mark_clicked.emit(name)
+
+    def double_click(self, event: QMouseEvent) -> None:
+        canvas, self._position = self._canvas, event.position()
+        if event.button() != Qt.MouseButton.LeftButton or pointing.badge_at(canvas.shapes, self.point):
+            self.press(event)
+        elif pointing.node_at(canvas.shapes, self.point) or pointing.link_at(canvas.shapes, self.point):
+            canvas.typing.rename()
+        else:
+            canvas.typing.add_floating((self.point.x(), self.point.y()))

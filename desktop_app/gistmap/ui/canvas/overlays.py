@@ -1,0 +1,78 @@
+"""What the canvas draws over the map: the selection, matches, and a drag or a link under way."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from gistmap.drawing import painting
+from gistmap.drawing.layout import Shape
+from gistmap.drawing.routing import routes
+
+if TYPE_CHECKING:
+    from gistmap.ui.canvas.view import Canvas
+
+MATCH = "#f5b400"
+_SOLID, _DASHED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine
+
+
+def paint(painter: QPainter, canvas: "Canvas") -> None:
+    editor, shapes = canvas.editor, canvas.shapes
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    accent = QColor(canvas.theme.accent)
+    if canvas.matches or len(editor.selection) > 1:
+        chosen = set(editor.selection)
+        for shape in shapes.within(canvas.seen()):
+            if shape.node.id in chosen or shape.node.id in canvas.matches:
+                _ring(painter, canvas, shape, accent if shape.node.id in chosen else QColor(MATCH))
+    if route := next((route for route in routes(shapes) if route.link.id == editor.link), None):
+        painting.paint_arrow(painter, route, QPen(accent, 2.6))
+        painting.paint_caption(painter, route, canvas.theme)
+    else:
+        _ring(painter, canvas, shapes[editor.selected], accent)
+    for shown in filter(None, map(shapes.get, (editor.selected, canvas.mouse.hovered))):
+        if shown.node.id != shapes.top and shown.block.children:
+            painting.paint_badge(painter, shown, canvas.theme)
+    if start := shapes.get(canvas.linking_from):
+        _ring(painter, canvas, start, accent, _DASHED)
+        is_keyed = editor.selected != start.node.id
+        painter.drawLine(start.rect.center(), shapes[editor.selected].rect.center() if is_keyed else canvas.mouse.point)
+    _paint_drag(painter, canvas, accent)
+
+
+def paint_composing(painter: QPainter, canvas: "Canvas", text: str) -> None:
+    """What an input method has gathered before it gives its first word."""
+    font = canvas.font()
+    font.setPixelSize(16)
+    font.setUnderline(True)
+    painter.resetTransform()
+    painter.setFont(font)
+    box = painter.boundingRect(QRectF(canvas.selected_area()), Qt.AlignmentFlag.AlignVCenter, text)
+    painter.fillRect(box.adjusted(-4, -4, 4, 4) | QRectF(canvas.selected_area()), QColor(canvas.theme.paper))
+    painter.setPen(QColor(canvas.theme.ink))
+    painter.drawText(box, text)
+
+
+def _paint_drag(painter: QPainter, canvas: "Canvas", accent: QColor) -> None:
+    mouse, drag = canvas.mouse, canvas.mouse.drag
+    if landing := mouse.landing:
+        _ring(painter, canvas, landing.parent, accent, _DASHED)
+        rect, to = landing.parent.rect, landing.mark.p1()
+        edge = QPointF(min(max(to.x(), rect.left()), rect.right()), min(max(to.y(), rect.top()), rect.bottom()))
+        painter.drawLine(edge, to)
+        painter.setPen(QPen(accent, 5, _SOLID, Qt.PenCapStyle.RoundCap))
+        painter.drawLine(landing.mark)
+    if drag and drag.begun and drag.kind == "band":
+        painter.setPen(QPen(accent, 0))
+        painter.setBrush(QColor(accent.red(), accent.green(), accent.blue(), 30))
+        painter.drawRect(QRectF(drag.start, mouse.point))
+    elif drag and drag.carried and drag.shape:
+        painter.setOpacity(0.9 if mouse.would_float else 0.55)
+        painter.translate(mouse.point - drag.start)
+        painting.paint_node(painter, drag.shape, canvas.theme)
+
+
+def _ring(painter: QPainter, canvas: "Canvas", shape: Shape, colour: QColor, style: Qt.PenStyle = _SOLID) -> None:
+    painter.setPen(QPen(colour, max(2.2, 1.5 / canvas.zoom), style))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRoundedRect(shape.rect.adjusted(-3, -3, 3, 3), shape.look.radius + 3, shape.look.radius + 3)

@@ -1,0 +1,92 @@
+"""The commands that change what the selected nodes hold, and how they look."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, Qt, QUrl
+from PySide6.QtGui import QColor, QDesktopServices, QImage, QImageReader
+from PySide6.QtWidgets import QColorDialog, QFileDialog, QWidget
+
+from gistmap.core import content
+from gistmap.core.errors import GistmapError
+from gistmap.core.mindmap import PLAIN, Picture
+from gistmap.ui import dialogs
+from gistmap.ui.editor import Editor
+
+HIGHLIGHTS = {"Yellow": "#ffec8a", "Green": "#c4ecc0", "Blue": "#c5e1fb", "Pink": "#fbcfe0"}
+PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp")
+LONGEST_SIDE = 1200  # Pixels kept of a picture.
+_WEB = ("http", "https", "mailto")
+
+
+def toggle_emphasis(editor: Editor, kind: str) -> None:
+    restyle(editor, kind, not getattr(editor.node.style, kind))
+
+
+def restyle(editor: Editor, field: str, value: object) -> None:
+    editor.apply("Format", content.restyle(editor.map, editor.selection, **{field: value}))
+
+
+def choose_colour(parent: QWidget, editor: Editor, field: str) -> None:
+    if (colour := QColorDialog.getColor(QColor(getattr(editor.node.style, field) or "white"), parent)).isValid():
+        restyle(editor, field, colour.name())
+
+
+def clear(editor: Editor) -> None:
+    editor.apply("Clear formatting", content.amend(editor.map, editor.selection, style=PLAIN, icons=()))
+
+
+def toggle_icon(editor: Editor, icon: str) -> None:
+    editor.apply("Icon", content.toggle_icon(editor.map, editor.selection, icon))
+
+
+def choose_picture(parent: QWidget, editor: Editor, folder: Path) -> None:
+    patterns = " ".join(f"*{suffix}" for suffix in PICTURE_SUFFIXES)
+    if name := QFileDialog.getOpenFileName(parent, "Picture", str(folder), f"Pictures ({patterns})")[0]:
+        set_picture(editor, [editor.selected], read_picture(Path(name)))
+
+
+def set_picture(editor: Editor, keys: list[str], picture: Picture | None) -> None:
+    editor.apply("Picture", content.amend(editor.map, keys, picture=picture), keys)
+
+
+def read_picture(path: Path) -> Picture:
+    reader = QImageReader(str(path))
+    reader.setAutoTransform(True)  # A phone stores a photo sideways, with a note to turn it.
+    reader.setDecideFormatFromContent(True)
+    if (image := reader.read()).isNull():
+        raise GistmapError(f"{path}: cannot read the picture ({reader.errorString()}). Save it as PNG or JPEG.")
+    return picture_of(image, "JPG" if reader.format() == b"jpeg" else "PNG")
+
+
+def picture_of(image: QImage, kind: str = "PNG") -> Picture:
+    if max(image.width(), image.height()) > LONGEST_SIDE:
+        keep, smooth = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+        image = image.scaled(LONGEST_SIDE, LONGEST_SIDE, keep, smooth)
+    file = QBuffer()
+    image.save(file, kind)  # type: ignore[call-overload]
+    return Picture(bytes(file.data().data()), f".{kind.lower()}")
+
+
+def ask_url(parent: QWidget, editor: Editor) -> None:
+    if (typed := dialogs.ask_text(parent, "Web address (leave it empty for none):", editor.node.url)) is not None:
+        url = typed.strip()
+        url = f"https://{url}" if url and not QUrl(url).scheme() else url
+        editor.apply("Web link", content.amend(editor.map, editor.selection, url=url))
+
+
+def open_url(address: str) -> None:
+    """A map may come from anyone, and any other kind of address could start a program."""
+    if (url := QUrl(address)).scheme() not in _WEB:
+        raise GistmapError(f"gistmap opens only web and e-mail addresses, and this link is to {address[:200]}")
+    QDesktopServices.openUrl(url)
+
+
+def next_link(editor: Editor) -> None:
+    """Select each link of the selected node in turn."""
+    if keys := [link.id for link in editor.map.links if editor.selected in (link.start, link.end)]:
+        editor.select_link(keys[(keys.index(editor.link) + 1) % len(keys) if editor.link in keys else 0])
+
+
+def reverse_link(editor: Editor) -> None:
+    if editor.link:
+        editor.apply("Reverse link", content.reverse(editor.map, editor.link))

@@ -1,0 +1,124 @@
+"""Where each action is offered: the menus, the toolbar and the menus under the pointer."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QAction, QColor, QContextMenuEvent, QIcon, QKeySequence, QPixmap
+from PySide6.QtWidgets import QMenu, QToolBar
+
+from gistmap.drawing.pictures import icon_path
+from gistmap.ui import actions, dialogs
+from gistmap.ui.actions import ACTIONS, OF_THE_MAP
+from gistmap.ui.canvas import pointing
+
+if TYPE_CHECKING:
+    from gistmap.ui.window import Window
+
+
+def _all(prefix: str) -> str:
+    return " ".join(name for name in ACTIONS if name.startswith(prefix))
+
+
+# A name that starts with ">" is a submenu.
+SUBMENUS = {
+    ">recent": ("Open &recent", ""),
+    ">move": ("M&ove", "up down left right | promote"),
+    ">levels": ("L&evels", _all("level") + " unfold"),
+    ">colour": ("&Colour", _all("colour")),
+    ">fill": ("&Highlight", _all("fill")),
+    ">icon": ("Ic&on", _all("icon_")),
+    ">theme": ("T&heme", "light dark print"),
+    ">panes": ("&Panes", "source suggestions note"),
+    ">insert": ("&Insert", "to_note url picture link"),
+    ">format": ("F&ormat", "bold italic struck | >colour >fill ink | plain"),
+}
+MENUS = {
+    "&File": "new open >recent map_pasted sample part | save save_as export | quit",
+    "&Edit": "undo redo | cut copy paste delete | all home | find find_next find_previous replace",
+    "&Node": "child sibling before parent floating | rename >move | fold >levels | centre",
+    "&Insert": "to_note >icon | picture no_picture | url open_url | link next_link reverse",
+    "F&ormat": SUBMENUS[">format"][1],
+    "&Draft": "ksm ssm | more less | expand regrow | to_source to_suggestions",
+    "&View": "balanced rightward downward outline | focus unfocus | zoom_in zoom_out fit | >panes >theme",
+    "&Help": "shortcuts",
+}
+TOOLBAR = "open save export | undo redo | ksm ssm | detail | outline fit find"
+ON_A_NODE = "child sibling rename | cut copy paste delete | >insert >icon >format | fold focus | centre regrow expand"
+ON_A_LINK = "rename reverse delete"
+ON_THE_PAPER = "floating paste | >levels unfocus fit | balanced rightward downward outline"
+
+
+class Menus:
+    def __init__(self, window: "Window") -> None:
+        self._window = window
+        self.actions = {name: self._create(action) for name, action in ACTIONS.items()}
+        for name in OF_THE_MAP:
+            self.actions[name].setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            window.canvas.addAction(self.actions[name])
+        self.submenus = {name: QMenu(title, window) for name, (title, _) in SUBMENUS.items()}
+        for name, (_, names) in SUBMENUS.items():
+            self._fill(self.submenus[name], names)
+        self.submenus[">recent"].aboutToShow.connect(self._list_recent)
+        for title, names in MENUS.items():
+            self._fill(window.menuBar().addMenu(title), names)
+        self._fill(window.toolbar, TOOLBAR)
+        self._under_pointer = QMenu(window)
+
+    def refresh(self) -> None:
+        window, state = self._window, actions.state(self._window)
+        for name, action in ACTIONS.items():
+            self.actions[name].setEnabled(state[action.needs])
+            if action.checked:
+                self.actions[name].setChecked(action.checked(window))
+
+    def pop_up(self, event: QContextMenuEvent) -> None:
+        canvas, menu = self._window.canvas, self._under_pointer
+        is_keyed = event.reason() == QContextMenuEvent.Reason.Keyboard
+        at: QPoint = canvas.selected_area().center() if is_keyed else event.pos()
+        on_node = is_keyed or pointing.node_at(canvas.shapes, canvas.to_plane(QPointF(at)))
+        on_link = canvas.editor.link and (is_keyed or pointing.link_at(canvas.shapes, canvas.to_plane(QPointF(at))))
+        menu.clear()
+        self._fill(menu, ON_A_LINK if on_link else ON_A_NODE if on_node else ON_THE_PAPER)
+        menu.popup(canvas.mapToGlobal(at))
+
+    def _create(self, action: actions.Action) -> QAction:
+        def run() -> None:
+            self._window.canvas.typing.finish()
+            self._window.refresh()
+            if actions.state(self._window)[action.needs]:  # Ending the typing may have changed what is selected.
+                with dialogs.reporting(self._window):
+                    action.run(self._window)
+                self._window.refresh()
+
+        created = QAction(action.text, self._window, checkable=action.checked is not None)
+        created.setShortcuts([QKeySequence(keys) for keys in action.keys.split()])
+        created.setIconText(action.text.replace("&", "").rstrip("…"))
+        if action.keys:
+            keys = created.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            created.setToolTip(f"{created.iconText()} ({keys})")
+        if action.picture.startswith("#"):
+            swatch = QPixmap(16, 16)
+            swatch.fill(QColor(action.picture))
+            created.setIcon(QIcon(swatch))
+        elif action.picture:
+            created.setIcon(QIcon(icon_path(action.picture)))
+        created.triggered.connect(run)
+        return created
+
+    def _fill(self, holder: QMenu | QToolBar, names: str) -> None:
+        for name in names.split():
+            if name == "|":
+                holder.addSeparator()
+            elif name == "detail" and isinstance(holder, QToolBar):
+                holder.addWidget(self._window.detail)
+            else:
+                holder.addAction(self.submenus[name].menuAction() if name in SUBMENUS else self.actions[name])
+
+    def _list_recent(self) -> None:
+        menu = self.submenus[">recent"]
+        menu.clear()
+        for path in self._window.recent.paths():
+            text = f"{path.name} – {path.parent.name}".replace("&", "&&").replace("\t", " ")
+            menu.addAction(text).triggered.connect(lambda _=False, path=path: self._window.drafting.open_files([path]))
+        if menu.isEmpty():
+            menu.addAction("None yet").setEnabled(False)

@@ -1,0 +1,1 @@
+"""What stands around the map: its source, suggestions, the note and the search. Private to gistmap."""

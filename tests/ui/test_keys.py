@@ -1,0 +1,145 @@
+import pytest
+from PySide6.QtGui import QInputMethodEvent
+from PySide6.QtWidgets import QApplication
+
+pytestmark = pytest.mark.usefixtures("own")
+
+
+@pytest.mark.parametrize(
+    ("keys", "parent", "family"),
+    [
+        ("Tab", "a2", ["deep", "new"]),
+        ("Return", "A", ["a1", "a2", "new", "a3"]),
+        ("Shift+Return", "A", ["a1", "new", "a2", "a3"]),
+        ("Ctrl+Return", "A", ["a1", "new", "a3"]),
+    ],
+)
+def test_adding_and_naming_a_node_is_one_undo_step(own, person, keys, parent, family):
+    start = own.editor.map
+    person.click("a2")
+    person.press(keys)
+    person.type("new")
+    person.press("Return")
+    assert (person.children(parent), person.selected) == (family, ["new"])
+    person.press("Ctrl+Z")
+    assert (own.editor.map, person.selected) == (start, ["a2"])
+    person.press("Ctrl+Y")
+    assert person.children(parent) == family
+
+
+def test_escape_takes_back_a_new_node(own, person):
+    person.press("Tab X Esc")
+    assert (own.editor.history.count(), own.canvas.shapes.size) == (0, len(own.editor.map.nodes))
+
+
+def test_typing_renames_and_shift_enter_breaks_a_line(person):
+    person.click("B")
+    person.type("a b")
+    person.press("Shift+Return")
+    person.type("<b>")
+    person.press("Return")
+    assert person.selected == ["a b\n<b>"]
+
+
+@pytest.mark.parametrize("layout", ["balanced", "rightward", "downward", "outline"])
+def test_the_node_being_typed_stays_still(own, person, layout):
+    own.commands[layout].trigger()
+    person.click("a1")
+    key, corners = own.editor.selected, []
+    for letter in "some words that wrap to a second line":
+        person.type(letter)
+        area = own.canvas.transform().mapRect(own.canvas.shapes[key].rect)
+        corners.append((round(area.left()), round(area.center().y())))
+    assert len(set(corners)) == 1
+
+
+def test_an_input_method_types_into_the_selected_node(own, person):
+    QApplication.sendEvent(own.canvas, QInputMethodEvent("xibao", []))
+    own.canvas.repaint()
+    assert own.canvas.hasFocus()
+    word = QInputMethodEvent()
+    word.setCommitString("细胞")
+    QApplication.sendEvent(own.canvas, word)
+    person.press("Return")
+    assert person.selected == ["细胞"]
+
+
+@pytest.mark.parametrize(
+    ("layout", "keys", "reached"),
+    [
+        ("balanced", "Down Down Left Left Home", "a2 a3 A Top Top"),
+        ("balanced", "Down Right Left Down Down", "a2 deep a2 a3 b1"),
+        ("downward", "Down Down Up Up Right Up Up", "a2 deep a2 a1 b1 B Top"),
+        ("outline", "Down Down Down Down Up Left", "a2 deep a3 B a3 A"),
+    ],
+)
+def test_arrows_move_by_what_is_on_screen(own, person, layout, keys, reached):
+    own.commands[layout].trigger()
+    person.click("a1")
+    assert [(person.press(key), person.selected[0])[1] for key in keys.split()] == reached.split()
+
+
+def test_modified_arrows_reorder_demote_promote_and_change_sides(person):
+    person.click("a3")
+    person.press("Alt+Up")
+    assert person.children("A") == ["a1", "a3", "a2"]
+    person.press("Ctrl+Right")
+    assert person.parent("a3") == "a1"
+    person.press("Ctrl+Left Ctrl+Left")
+    assert person.children("Top") == ["A", "a3", "B", "C"]
+    person.press("Ctrl+Left")
+    assert person.shape("a3").x < 0
+
+
+def test_several_nodes_move_and_are_deleted_together(own, person):
+    person.click("a1")
+    person.press("Shift+Down Ctrl+Down")
+    assert person.children("A") == ["a3", "a1", "a2"]
+    person.press("Del")
+    assert (person.texts, person.selected) == (["Top", "A", "a3", "B", "b1", "C"], ["a3"])
+    person.press("Ctrl+A Del")
+    assert person.texts == ["Top"]
+
+
+def test_folding_one_node_and_to_a_level(own, person):
+    person.click("deep")
+    person.press("Alt+1")
+    assert (own.canvas.shapes.size, person.selected) == (4, ["A"])
+    person.press("Alt+2")
+    assert own.canvas.shapes.size == 8
+    person.press("Alt+0 Space")
+    assert own.canvas.shapes.size == 5
+
+
+def test_make_centre(person):
+    person.click("a2")
+    person.press("Ctrl+R")
+    assert (person.children("a2"), person.parent("Top")) == (["deep", "A"], "A")
+
+
+def test_focus_shows_one_branch_until_the_selection_leaves_it(own, person):
+    person.click("C")
+    person.press("Ctrl+B")
+    person.click("A")
+    person.press("F6 Return X Return")
+    assert [shape.node.text for shape in own.canvas.shapes] == ["A", "a1", "a2", "deep", "a3", "x"]
+    person.press("Ctrl+Z")
+    assert own.canvas.shapes.size == 5
+    person.press("Ctrl+Z")
+    assert (own.editor.focus, person.selected) == (None, ["C"])
+
+
+def test_find_reaches_folded_nodes_and_notes_and_replace_is_literal(own, person):
+    person.click("b1")
+    person.press("F4")
+    person.type("go DEEPER")
+    person.press("Esc Alt+1 Home Ctrl+F")
+    person.type("deep")
+    person.press("Return")
+    assert (person.selected, own.finder.count.text()) == (["deep"], "1 of 2")
+    person.press("Return Ctrl+H")
+    person.type(r"\1")
+    own.finder.replace_all()
+    assert (person.children("a2"), own.editor.node.note) == ([r"\1"], r"go \1ER")
+    person.press("Esc Ctrl+Z")
+    assert (person.children("a2"), own.note.toPlainText()) == (["deep"], "go DEEPER")

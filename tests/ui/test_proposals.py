@@ -1,0 +1,71 @@
+import pytest
+from PySide6.QtCore import Qt
+
+
+@pytest.fixture
+def take(window, qtbot):
+    def take(sign):
+        pane = window.suggestions
+        qtbot.waitUntil(lambda: pane.is_current, timeout=60_000)
+        item = pane.list.findItems(sign, Qt.MatchFlag.MatchStartsWith)[0]
+        text = item.text().removeprefix(sign).strip()
+        qtbot.mouseClick(pane.list.viewport(), Qt.MouseButton.LeftButton, pos=pane.list.visualItemRect(item).center())
+        return text
+
+    return take
+
+
+def test_switching_to_sentences_keeps_edits_and_can_be_undone(window, person, finish):
+    person.click("Pigments")
+    person.type("Colours")
+    person.press("Return Ctrl+2")
+    finish()
+    assert {text[-1] for text in person.children("Colours")} == {"."}
+    person.press("Ctrl+Z")
+    assert window.commands["ksm"].isChecked()
+
+
+def test_a_run_of_the_slider_is_one_step_and_no_work_to_save(window, finish):
+    start = window.editor.map
+    for size in (40, 12, 33):
+        window.detail.slider.setValue(size)
+        finish()
+        assert len(window.editor.map.nodes) == size
+    assert (window.editor.history.count(), window.isWindowModified()) == (1, False)
+    window.commands["undo"].trigger()
+    assert (window.editor.map, window.detail.slider.value()) == (start, len(start.nodes))
+
+
+def test_an_edit_made_while_the_engine_works_is_kept(window, person, finish):
+    window.commands["more"].trigger()
+    person.press("Tab X Return")
+    finish()
+    assert ("x" in person.texts, window.editor.history.count()) == (True, 2)
+
+
+def test_each_kind_of_suggestion_is_taken_in_one_click(window, person, take):
+    person.click("Pigments")
+    assert take("+") in person.children("Pigments")
+    person.drag(person.spot("chlorophyll"), person.spot("Calvin cycle"))
+    assert take("↳") == person.parent("chlorophyll") != "Calvin cycle"
+    assert [take("✎")] == person.selected != ["chlorophyll"]
+    assert (window.editor.history.count(), window.canvas.hasFocus()) == (4, True)
+
+
+def test_expand_adds_to_the_branch_alone(window, person, finish):
+    person.click("Pigments")
+    before = window.editor.map
+    person.press("Ctrl+Shift+E")
+    finish()
+    after = window.editor.map
+    assert {after.lineage(key)[-2] for key in after.nodes.keys() - before.nodes.keys()} == {window.editor.selected}
+
+
+def test_regrow_makes_a_map_around_the_node_and_keeps_what_was_typed(window, person, finish):
+    person.click("Calvin cycle")
+    person.press("Tab X Return")
+    person.click("chlorophyll")
+    person.press("Ctrl+Shift+R")
+    finish()
+    assert (person.texts[0], person.children("Calvin cycle")[-1]) == ("chlorophyll", "x")
+    assert "Carotenoids" in person.texts
