@@ -32,12 +32,15 @@ def test_a_branch_is_copied_as_itself_and_as_an_outline(own, person):
     assert person.shape("<b>&").node.style.italic
 
 
-def test_cut_and_paste_moves_a_branch(person):
+def test_cut_and_paste_moves_a_branch_with_its_links(own, person):
+    person.click("b1")
+    person.press("Ctrl+L Left Down Return Return")
     person.click("B")
     person.press("Ctrl+X")
     person.click("a1")
     person.press("Ctrl+V")
     assert person.texts == ["Top", "A", "a1", "B", "b1", "a2", "deep", "a3", "C"]
+    assert [(k.start, k.end) for k in own.editor.map.links] == [(person.shape("b1").node.id, person.shape("C").node.id)]
 
 
 def test_dropped_text_lands_under_the_node(own, person):

@@ -87,3 +87,11 @@ def test_words_are_taken_from_the_real_page(blank, person, finish, qtbot, pdf):
     person.drag(start, end, widget=pages.viewport())
     person.press("Return")
     assert (person.parent("Floes drift"), person.shape("Floes drift").node.source.page) == ("moraine", 2)
+
+
+def test_the_text_follows_long_jumps(blank, finish, shared):
+    blank.drafting.open_files([shared / "documents" / "parallel-computing-ja.md"])
+    finish()
+    for key in reversed(blank.editor.map.parents):
+        blank.editor.select(key)
+        assert blank.editor.node.source.sentence in tinted(blank)

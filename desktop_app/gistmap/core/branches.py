@@ -27,15 +27,13 @@ def settled(mindmap: MindMap) -> MindMap:
     load = {side: sum(weights[n.id] for n in mains if n.branch and n.branch.side == side) for side in ("left", "right")}
     used = [node.branch.colour for node in mains if node.branch]
     uses = {colour: used.count(colour) for colour in COLOURS.values()}
-    half, is_fresh = sum(weights.values()) / 2, not any(load.values())
+    half = sum(weights.values()) / 2
     placed = []
     side: Side = "right"
     for node in mains:
         if node.branch is None:
-            if not is_fresh:
-                side = "right" if load["right"] <= load["left"] else "left"
-            elif load["right"] + weights[node.id] / 2 > half:
-                side = "left"  # A fresh map reads down the right side, then down the left.
+            if load["right"] + weights[node.id] / 2 > half:
+                side = "left"  # New branches read down the right side, then down the left.
             colour = min(uses, key=uses.__getitem__)
             load[side] += weights[node.id]
             uses[colour] += 1

@@ -1,11 +1,11 @@
 """Branches on their way from one place to another. A cutting is a map whose centre only holds them together."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from gistmap.core import content, edits
 from gistmap.core.branches import settled
-from gistmap.core.mindmap import MindMap, Node, Side
+from gistmap.core.mindmap import Link, MindMap, Node, Side
 
 _HOLDER = ""
 
@@ -41,8 +41,8 @@ def of_levels(lines: Iterable[tuple[int, str]]) -> MindMap:
 
 def plant(
     mindmap: MindMap, piece: MindMap, parent: str, index: int | None = None, side: Side | None = None, *, tied: bool
-) -> tuple[MindMap, list[str]]:
-    """The map with the cutting in it, and the ids of its tops there.
+) -> tuple[MindMap, dict[str, str]]:
+    """The map with the cutting in it, and the id that each of its nodes has there.
 
     A cutting is `tied` if it is from this map's document. Another's passages would mean nothing here, so they
     become notes.
@@ -58,4 +58,12 @@ def plant(
     planted = edits.attach(mindmap.changed(*nodes), tops, parent, index, side)
     links = content.unused_link_ids(mindmap)
     added = (replace(link, id=next(links), start=ids[link.start], end=ids[link.end]) for link in piece.links)
-    return replace(planted, links=(*mindmap.links, *added), deleted=mindmap.deleted - set(ids.values())), tops
+    return replace(planted, links=(*mindmap.links, *added), deleted=mindmap.deleted - set(ids.values())), ids
+
+
+def rejoin(mindmap: MindMap, links: Iterable[Link], ids: Mapping[str, str]) -> MindMap:
+    """With the links that ran from a cut branch to the rest of the map, now that it is planted under these ids."""
+    unused = content.unused_link_ids(mindmap)
+    loose = (link for link in links if (link.start in ids) != (link.end in ids))
+    moved = (replace(k, id=next(unused), start=ids.get(k.start, k.start), end=ids.get(k.end, k.end)) for k in loose)
+    return replace(mindmap, links=(*mindmap.links, *(k for k in moved if mindmap.nodes.keys() >= {k.start, k.end})))

@@ -12,7 +12,13 @@ def merge(current: MindMap, proposal: MindMap) -> MindMap:
     own = decided(current)
     kept = current.with_ancestors([current.root, *own])
     parents = {key: current.parents[key] for key in kept if key != current.root}
-    nodes = {key: worded(current.nodes[key], proposal.kind) for key in kept}
+    nodes: dict[str, Node] = {}
+    shown: set[int | str] = set()
+    for node, _ in current.walk():
+        if node.id in kept:  # Of several terms from one sentence, only the first shows the sentence.
+            start = node.source.start if node.source and node.source.end and not node.typed else node.id
+            nodes[node.id] = worded(node, "ksm" if start in shown else proposal.kind)
+            shown.add(start)
     for node, _ in proposal.walk():
         old = current.nodes.get(node.id)
         if old and node.id in kept:
@@ -24,12 +30,11 @@ def merge(current: MindMap, proposal: MindMap) -> MindMap:
     children: dict[str, list[Node]] = defaultdict(list)
     for key, parent in parents.items():
         children[parent].append(nodes[key])
-    # With no placing of the person's among them, main branches are balanced afresh when they change.
-    mains = children[current.root]
-    afresh = not any(n.id in own for n in mains) and {n.id for n in mains} != set(current.nodes[current.root].children)
+    # The main branches that the person has not touched are balanced afresh when they change.
+    afresh = {node.id for node in children[current.root]} != set(current.nodes[current.root].children)
     for key, node in nodes.items():
         order = ordered(children[key], current.nodes[key].children if key in current.nodes else ())
-        branch = node.branch if parents.get(key) == current.root and not afresh else None
+        branch = node.branch if parents.get(key) == current.root and (key in own or not afresh) else None
         nodes[key] = replace(node, children=order, folded=node.folded and bool(order), branch=branch)
     return settled(replace(current, nodes=nodes, kind=proposal.kind, notices=proposal.notices))
 

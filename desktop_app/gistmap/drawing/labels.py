@@ -37,7 +37,8 @@ def label(text: str, look: Tier, style: Style = PLAIN) -> Label:
 
 @cache
 def _option(centred: bool, reading: Qt.LayoutDirection) -> QTextOption:
-    option = QTextOption(Qt.AlignmentFlag.AlignHCenter if centred else Qt.AlignmentFlag.AlignLeading)
+    start = Qt.AlignmentFlag.AlignRight if reading == Qt.LayoutDirection.RightToLeft else Qt.AlignmentFlag.AlignLeft
+    option = QTextOption(Qt.AlignmentFlag.AlignHCenter if centred else start)
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     option.setUseDesignMetrics(True)
     option.setTextDirection(reading)

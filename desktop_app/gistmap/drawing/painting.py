@@ -19,12 +19,12 @@ def paint(painter: QPainter, layout: Layout, visible: QRectF, theme: Theme) -> N
         if shape.block.children:
             _paint_stems(painter, shape, visible, theme)
     links = [route for route in routes(layout) if visible.intersects(route.path.controlPointRect() | route.caption)]
-    for route in links:
-        paint_arrow(painter, route, QPen(QColor(theme.faint), 1.5, Qt.PenStyle.DashLine))
     for shape in shapes:
         paint_node(painter, shape, theme)
         if shape.node.folded and not shape.block.children:
             paint_badge(painter, shape, theme)
+    for route in links:  # Over the nodes, as a link that came out from under one would seem to start there.
+        paint_arrow(painter, route, QPen(QColor(theme.faint), 1.5, Qt.PenStyle.DashLine))
     for route in links:
         paint_caption(painter, route, theme)
 

@@ -40,21 +40,22 @@ def _emphasis(text: str, keys: str, kind: str) -> Action:
         text,
         keys,
         lambda w: decorating.toggle_emphasis(w.editor, kind),
-        checked=lambda w: getattr(w.editor.node.style, kind),
+        "node",
+        lambda w: getattr(w.editor.node.style, kind),
     )
 
 
 def _colour(text: str, field: str, colour: str) -> Action:
-    return Action(text, "", lambda w: decorating.restyle(w.editor, field, colour), picture=colour)
+    return Action(text, "", lambda w: decorating.restyle(w.editor, field, colour), "node", picture=colour)
 
 
 def _other_colour(text: str, field: str) -> Action:
-    return Action(text, "", lambda w: decorating.choose_colour(w, w.editor, field))
+    return Action(text, "", lambda w: decorating.choose_colour(w, w.editor, field), "node")
 
 
 def _icon(name: str) -> Action:
     text = f"Priority &{name}" if name.isdigit() else name.title()
-    return Action(text, "", lambda w: decorating.toggle_icon(w.editor, name), picture=name)
+    return Action(text, "", lambda w: decorating.toggle_icon(w.editor, name), "node", picture=name)
 
 
 def _kind(text: str, keys: str, kind: str) -> Action:
@@ -131,7 +132,7 @@ OF_THE_WINDOW = {
 # Their keys mean other things in a pane or a text box, so they work only while the map has the focus.
 OF_THE_MAP = {
     "cut": Action("Cu&t", "Ctrl+X", lambda w: clipboard.cut(w.editor), "branch"),
-    "copy": Action("&Copy", "Ctrl+C", lambda w: clipboard.copy(w.editor)),
+    "copy": Action("&Copy", "Ctrl+C", lambda w: clipboard.copy(w.editor), "node"),
     "delete": Action("&Delete", "Del Backspace", lambda w: arranging.delete(w.editor), "removable"),
     "all": Action(
         "Select &all", "Ctrl+A", lambda w: w.editor.select(*(s.node.id for s in w.canvas.shapes), w.editor.selected)
@@ -154,12 +155,14 @@ OF_THE_MAP = {
     **{f"level{level}": _level(level) for level in range(1, 5)},
     "unfold": Action("Show &all levels", "Alt+0", lambda w: arranging.fold_to(w.editor, None)),
     "centre": Action("&Make centre", "Ctrl+R", lambda w: arranging.make_centre(w.editor), "off centre"),
-    "link": Action("Cross &link", "Ctrl+L", lambda w: w.canvas.begin_link()),
+    "link": Action("Cross &link", "Ctrl+L", lambda w: w.canvas.begin_link(), "node"),
     "next_link": Action("Select its ne&xt link", "Ctrl+Shift+L", lambda w: decorating.next_link(w.editor), "links"),
     "reverse": Action("Re&verse the link", "Ctrl+Shift+X", lambda w: decorating.reverse_link(w.editor), "link"),
-    "url": Action("&Web link…", "Ctrl+K", lambda w: decorating.ask_url(w, w.editor)),
+    "url": Action("&Web link…", "Ctrl+K", lambda w: decorating.ask_url(w, w.editor), "node"),
     "open_url": Action("&Open the web link", "Ctrl+Shift+K", lambda w: decorating.open_url(w.editor.node.url), "url"),
-    "picture": Action("&Picture…", "Ctrl+Shift+I", lambda w: decorating.choose_picture(w, w.editor, w.drafting.folder)),
+    "picture": Action(
+        "&Picture…", "Ctrl+Shift+I", lambda w: decorating.choose_picture(w, w.editor, w.drafting.folder), "node"
+    ),
     "no_picture": Action(
         "&Remove the picture", "", lambda w: decorating.set_picture(w.editor, list(w.editor.selection), None), "picture"
     ),
@@ -174,7 +177,7 @@ OF_THE_MAP = {
     "fill_none": _colour("&None", "fill", ""),
     "ink": _other_colour("&Text colour…", "ink"),
     **{f"icon_{name}": _icon(name) for name in ICONS},
-    "plain": Action("C&lear formatting", "", lambda w: decorating.clear(w.editor)),
+    "plain": Action("C&lear formatting", "", lambda w: decorating.clear(w.editor), "node"),
 }
 ACTIONS = OF_THE_WINDOW | OF_THE_MAP
 
@@ -185,6 +188,7 @@ def state(window: "Window") -> dict[str, bool]:
     return {
         "nothing": True,
         "map": window.has_map,
+        "node": window.has_map and not editor.link,
         "document": editor.map.document is not None,
         "parts": window.drafting.has_parts,
         "past": editor.history.canUndo(),

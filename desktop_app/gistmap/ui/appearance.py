@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -24,7 +25,12 @@ def choose(window: "Window", name: str) -> None:
 
 def dress(window: "Window") -> None:
     theme = window.canvas.theme = window.source.text.theme = THEMES[theme_name(window)]
-    QApplication.setPalette(_palette(theme))
+    if window.settings.contains("theme"):  # Qt draws its own small icons by this.
+        QApplication.styleHints().setColorScheme(Qt.ColorScheme.Dark if theme.is_dark else Qt.ColorScheme.Light)
+    QApplication.setPalette(palette := _palette(theme))
+    palette.setColor(QPalette.ColorRole.Base, palette.button().color() if theme.is_dark else QColor(theme.paper))
+    for raised in ("QMenu", "QCheckBox"):
+        QApplication.setPalette(palette, raised)
     for styled in (window.welcome, window.toolbar, window.suggestions.list):  # A style sheet holds on to its palette.
         styled.setStyleSheet(styled.styleSheet())
     window.source.refresh()
@@ -40,6 +46,7 @@ def _palette(theme: Theme) -> QPalette:
         ((role.AlternateBase,), frame),
         ((role.Text, role.WindowText, role.ButtonText, role.ToolTipText), ink),
         ((role.Highlight, role.Link, role.Accent), QColor(theme.accent)),
+        ((role.Mid,), blend(ink, paper, 0.3)),
         ((role.PlaceholderText,), QColor(theme.faint)),
     ):
         for one in roles:

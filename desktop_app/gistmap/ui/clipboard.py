@@ -33,8 +33,11 @@ def copy(editor: Editor) -> None:
 
 
 def cut(editor: Editor) -> None:
-    copy(editor)
+    data = packed(cuttings.cutting(editor.map, editor.selection), editor.map.document)
+    links = editor.map.links
     arranging.delete(editor, "Cut")
+    editor.severed = bytes(data.data(BRANCHES).data()), [link for link in links if not editor.map.link(link.id)]
+    QApplication.clipboard().setMimeData(data)
 
 
 def local_files(data: QMimeData) -> list[Path]:
@@ -67,7 +70,10 @@ def insert(
     document = editor.map.document
     tied = document is not None and data.data(_DOCUMENT).data() == document.fingerprint.encode()
     piece = native.read(bytes(data.data(BRANCHES).data())) if data.hasFormat(BRANCHES) else outline.read(data.text())
-    mindmap, tops = cuttings.plant(editor.map, piece, parent, index, side, tied=tied)
+    mindmap, ids = cuttings.plant(editor.map, piece, parent, index, side, tied=tied)
+    tops = [ids[key] for key in piece.nodes[piece.root].children]
+    if editor.severed and editor.severed[0] == data.data(BRANCHES).data():
+        mindmap = cuttings.rejoin(mindmap, editor.severed[1], ids)
     if not data.hasFormat(BRANCHES) and re.fullmatch(r"https?://\S+", address := data.text().strip()):
         mindmap = content.amend(mindmap, tops, url=address)
     if at and len(tops) == 1:

@@ -27,7 +27,11 @@ def restyle(editor: Editor, field: str, value: object) -> None:
 
 
 def choose_colour(parent: QWidget, editor: Editor, field: str) -> None:
-    if (colour := QColorDialog.getColor(QColor(getattr(editor.node.style, field) or "white"), parent)).isValid():
+    if (
+        colour := QColorDialog.getColor(
+            QColor(getattr(editor.node.style, field) or ("black" if field == "ink" else "white")), parent
+        )
+    ).isValid():
         restyle(editor, field, colour.name())
 
 

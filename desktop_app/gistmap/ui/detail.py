@@ -41,7 +41,7 @@ class Detail(QWidget):
             count, passages = len(mindmap.nodes), len(mindmap.document.passages) if mindmap.document else 0
             self.slider.blockSignals(True)
             self.slider.setRange(FEWEST, max(count, 20, min(MOST, passages + passages // 4)))
-            self.slider.setValue(count)
+            self.slider.setValue(count if mindmap.document else FEWEST)
             self.slider.blockSignals(False)
             self._count.setText(str(count) if mindmap.document else "")
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from gistmap.core.mindmap import MindMap, Node, blank
+from gistmap.core.mindmap import Link, MindMap, Node, blank
 
 
 class Editor(QObject):
@@ -20,6 +20,7 @@ class Editor(QObject):
         self.selection: tuple[str, ...] = (self.map.root,)  # The last is the one that keys act from.
         self.link: str | None = None  # A selected link takes the place of the nodes.
         self.focus: str | None = None  # The one branch that is shown.
+        self.severed: tuple[bytes, list[Link]] | None = None  # What was last cut, and the links that went with it.
 
     @property
     def selected(self) -> str:
@@ -41,7 +42,7 @@ class Editor(QObject):
         return first < 0 or any(isinstance(step, _Change) and step.is_work for step in steps)
 
     def start(self, mindmap: MindMap) -> None:
-        self.focus = None
+        self.focus = self.severed = None
         self.history.clear()
         self.show(mindmap, [mindmap.root])
 

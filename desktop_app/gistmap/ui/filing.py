@@ -89,8 +89,7 @@ class Filing:
     def _suggestion(self) -> Path:
         if self.path:
             return self.path.with_suffix("")
-        mindmap = self._window.editor.map
-        name = Path(mindmap.document.name).stem if mindmap.document else mindmap.nodes[mindmap.root].text
+        name = self._window.editor.map.nodes[self._window.editor.map.root].text
         return self._window.drafting.folder / (" ".join(re.findall(r"[\w-]+", name))[:60] or "Map")
 
     def _keep(self, path: Path) -> bool:

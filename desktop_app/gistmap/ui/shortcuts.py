@@ -39,7 +39,7 @@ class Shortcuts(QDialog):
         cells = "".join(f'<td><table cellspacing="3">{column}</table></td>' for column in columns)
         self.sheet.setHtml(f'<table width="100%" cellpadding="8"><tr>{cells}</tr></table>')
         QVBoxLayout(self).addWidget(self.sheet)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1120, 720)))
+        self.resize(parent.size().boundedTo(QSize(1120, 720)))
 
 
 def _rows(names: str) -> Iterator[tuple[str, str]]:

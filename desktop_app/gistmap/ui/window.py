@@ -105,6 +105,7 @@ class Window(QMainWindow):
         self.editor.history.indexChanged.connect(self.refresh)
         self.editor.history.cleanChanged.connect(self.refresh)
         self.canvas.hinted.connect(self.status.showMessage)
+        self.canvas.typing.box.passed_on.connect(lambda name: self.commands[name].trigger())
         self.canvas.menu_asked.connect(self.menus.pop_up)
         self.canvas.mark_clicked.connect(self._follow_mark)
 
@@ -114,6 +115,7 @@ class Window(QMainWindow):
         self.proposing.keeps_size = path is not None
         self.filing.adopt(path, stamp)
         self._pages.setCurrentWidget(self.canvas)
+        self.finder.hide()
         self.notice.say(proposal.notices)
         self.editor.start(proposal)
         self.canvas.frame()

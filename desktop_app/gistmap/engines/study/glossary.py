@@ -34,6 +34,9 @@ class Glossary:
     def key(self, text: str) -> str:
         """The same for every spelling of one name."""
         key = key_of(_ARTICLE.sub("", text)) if self._language == "en" else phrase_key(text, self._language)
+        return self.in_full(key)
+
+    def in_full(self, key: str) -> str:
         return self._long_forms.get(key, key)
 
     def add(self, terms: Sequence[Term], passage: Passage, offset: int, unfit: np.ndarray) -> None:

@@ -124,7 +124,7 @@ class Mouse(QObject):
         drag, shapes = self.drag, self._canvas.shapes
         if not drag or not drag.shape or not drag.carried or self.landing or shapes.outline or self._editor.focus:
             return False
-        return len(self._editor.selection) == 1 and not (drag.shape.parent and drag.shape.rect.contains(self.point))
+        return not (drag.shape.parent and drag.shape.rect.contains(self.point))
 
     def release(self) -> None:
         drag, to, floats, editor = self.drag, self.landing, self.would_float, self._editor
@@ -139,9 +139,12 @@ class Mouse(QObject):
             editor.select(*(s.node.id for s in self._canvas.shapes.within(QRectF(drag.start, self.point).normalized())))
         elif to:
             editor.apply("Move", edits.move(editor.map, drag.carried, to.parent.node.id, to.index, to.side))
-        elif floats and drag.shape:
-            at = drag.shape.rect.center() + self.point - drag.start
-            editor.apply("Move", edits.set_afloat(editor.map, drag.shape.node.id, (at.x(), at.y())))
+        elif floats:
+            mindmap = editor.map
+            for shape in filter(None, map(self._canvas.shapes.get, mindmap.tops(drag.carried))):
+                at = shape.rect.center() + self.point - drag.start
+                mindmap = edits.set_afloat(mindmap, shape.node.id, (at.x(), at.y()))
+            editor.apply("Move", mindmap)
 
     def _click_icon(self, shape: Shape) -> None:
         name = next((name for name, place in icon_places(shape) if place.contains(self.point)), None)

@@ -12,6 +12,7 @@ from gistmap.drawing.routing import routes
 if TYPE_CHECKING:
     from gistmap.ui.canvas.view import Canvas
 
+MOST_GHOSTS = 50
 MATCH = "#f5b400"
 _SOLID, _DASHED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine
 
@@ -69,7 +70,8 @@ def _paint_drag(painter: QPainter, canvas: "Canvas", accent: QColor) -> None:
     elif drag and drag.carried and drag.shape:
         painter.setOpacity(0.9 if mouse.would_float else 0.55)
         painter.translate(mouse.point - drag.start)
-        painting.paint_node(painter, drag.shape, canvas.theme)
+        for shape in filter(None, map(canvas.shapes.get, canvas.editor.selection[-MOST_GHOSTS:])):
+            painting.paint_node(painter, shape, canvas.theme)
 
 
 def _ring(painter: QPainter, canvas: "Canvas", shape: Shape, colour: QColor, style: Qt.PenStyle = _SOLID) -> None:

@@ -3,7 +3,7 @@
 import math
 
 from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QFont, QKeyEvent
+from PySide6.QtGui import QFocusEvent, QFont, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QTextEdit, QWidget
 
 from gistmap.drawing.style import Theme
@@ -14,7 +14,7 @@ NARROWEST = 130
 
 class TextBox(QTextEdit):
     finished = Signal(bool)  # Whether to keep the text.
-    tabbed = Signal()
+    passed_on = Signal(str)  # The name of an action whose key means nothing in the box.
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
@@ -50,9 +50,12 @@ class TextBox(QTextEdit):
             self.finished.emit(False)
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not shifted:
             self.finished.emit(True)
-        elif event.key() == Qt.Key.Key_Tab:
+        elif event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
             self.finished.emit(True)
-            self.tabbed.emit()
+            self.passed_on.emit("promote" if shifted else "child")
+        elif event.matches(QKeySequence.StandardKey.Paste) and not self.canPaste():
+            self.finished.emit(True)
+            self.passed_on.emit("paste")
         else:
             super().keyPressEvent(event)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QRectF, Signal
 from PySide6.QtGui import QTextCursor
 
 from gistmap.core import content, edits
@@ -41,7 +41,6 @@ class Typing(QObject):
         self.box = TextBox(canvas)
         self.box.textChanged.connect(self._preview)
         self.box.finished.connect(self.finish)
-        self.box.tabbed.connect(self.add_child)
         canvas.moved.connect(self._place)
 
     @property
@@ -116,6 +115,7 @@ class Typing(QObject):
             if not pending.link:  # A link could take another way with each letter.
                 self._canvas.display(pending.saying(self.box.text()), pending.key)
             self._place()
+            self._canvas.reveal(self._canvas.transform().inverted()[0].mapRect(QRectF(self.box.geometry())))
             self.typed.emit()
 
     def _place(self) -> None:

@@ -22,7 +22,7 @@ class Find(QWidget):
         self.exact = QCheckBox("Match case")
         row = QHBoxLayout(self)
         row.setContentsMargins(6, 4, 6, 4)
-        for widget in (self.wanted, self.count, self.exact, self.new):
+        for widget in (self.wanted, self.count, self.new, self.exact):
             row.addWidget(widget)
         for field in (self.wanted, self.new):
             field.setAccessibleName(field.placeholderText())

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 
-from PySide6.QtCore import QMimeData, QPoint, Qt, Signal
+from PySide6.QtCore import QMimeData, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QMouseEvent, QResizeEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTextEdit
 
@@ -31,7 +31,10 @@ class SourceText(QPlainTextEdit):
         self._document = Document("", "", ())
         self._tints: Tints | None = None
         self._current: Span | None = None
-        self.verticalScrollBar().valueChanged.connect(self._tint)
+        # Tinting can lay text out, which scrolls, and Qt crashes if it is asked to tint while it is tinting.
+        self._later = QTimer(self, singleShot=True, interval=0)
+        self._later.timeout.connect(self._tint)
+        self.verticalScrollBar().valueChanged.connect(lambda value: self._later.start())
 
     def load(self, document: Document) -> None:
         if document is self._document:
@@ -117,7 +120,7 @@ class SourceText(QPlainTextEdit):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._tint()
+        self._later.start()
 
 
 def _bullet(block: Heading | Paragraph) -> str:

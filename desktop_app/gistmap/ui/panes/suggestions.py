@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QToolButton, QVBoxLayout, QWidget
 
 from gistmap.core import edits
@@ -119,7 +119,7 @@ class Suggestions(QWidget):
     def _remark(self, text: str) -> QListWidgetItem:
         item = QListWidgetItem(text, self.list)
         item.setFlags(Qt.ItemFlag.NoItemFlags)
-        item.setForeground(self.palette().placeholderText())
+        item.setForeground(QColor("#7a8594"))  # It reads on the light themes and on the dark one.
         return item
 
     def showEvent(self, event: QShowEvent) -> None:
