@@ -11,6 +11,7 @@ from pathlib import Path
 from gistmap.core import parts
 from gistmap.core.document import Document
 from gistmap.core.errors import GistmapError, PasswordNeeded
+from gistmap.core.mindmap import KINDS
 from gistmap.core.progress import Progress, silent
 from gistmap.training import command as training
 
@@ -58,9 +59,9 @@ def _parser() -> argparse.ArgumentParser:
     mapping = commands.add_parser("map", help="write a map of a document")
     mapping.add_argument("documents", nargs="+", type=Path, metavar="DOC", help="several make one map")
     mapping.add_argument("-o", "--out", type=Path, action="append", required=True, help=".mm, .xmind or .gistmap")
-    mapping.add_argument("--kind", choices=("ksm", "ssm"), default="ksm", help="key phrases (default) or sentences")
+    mapping.add_argument("--kind", choices=KINDS, default="ksm", help="key phrases (default), sentences or concepts")
     mapping.add_argument("--nodes", type=training.positive, metavar="N", help="at most N (default: fits the length)")
-    mapping.add_argument("--engine", metavar="NAME", help="study (default), mrd or lexrank")
+    mapping.add_argument("--engine", metavar="NAME", help="study (default), mrd or lexrank; for concepts, doc2graph")
     mapping.add_argument(
         "--labels", choices=("study", "rake", "yake"), help="key phrases (default: study's own, else rake)"
     )
@@ -141,14 +142,14 @@ def _read(args: argparse.Namespace) -> None:
 
 def _convert(args: argparse.Namespace) -> None:
     from gistmap import formats
-    from gistmap.core import edits
+    from gistmap.core import concepts, edits
 
     mindmap = formats.load(args.source)
     if args.root is not None:
         found = mindmap.saying(args.root)
         if len(found) != 1:
             raise GistmapError(f"{args.source}: {len(found)} nodes say {args.root!r}. Give text that only one has.")
-        mindmap = edits.reroot(mindmap, found[0])
+        mindmap = (concepts.as_tree if mindmap.is_concept else edits.reroot)(mindmap, found[0])
     formats.save(mindmap, [args.out])
 
 

@@ -14,7 +14,7 @@ def test_a_full_disk_leaves_the_old_file_and_nothing_else(write, tmp_path, monke
 
     path = write("map.mm", "old")
     monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(GistmapError, match="No space left"):
+    with pytest.raises(GistmapError, match="the disk is full"):
         write_files({path: b"new"})
     assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
 

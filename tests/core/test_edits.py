@@ -60,7 +60,11 @@ def test_a_cutting_keeps_its_passages_only_in_its_own_document():
     mindmap = content.join(proposal([0, 1, 0]), "link", "s1", "s2")
     piece = cuttings.cutting(mindmap, ["s2", "s1"])
     back, ids = cuttings.plant(edits.delete(mindmap, ["s1"]), piece, "s3", tied=True)
-    assert (list(ids.values()), back.deleted, back.nodes["s2"].source) == (["s1", "s2"], set(), mindmap.nodes["s2"].source)
+    assert (list(ids.values()), back.deleted, back.nodes["s2"].source) == (
+        ["s1", "s2"],
+        set(),
+        mindmap.nodes["s2"].source,
+    )
     other, _ = cuttings.plant(mindmap, piece, "s3", tied=False)
     (top,) = other.nodes["s3"].children
     assert (other.nodes[top].source, other.nodes[top].note) == (None, "Sentence 1.")

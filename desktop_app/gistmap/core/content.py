@@ -37,16 +37,25 @@ def join(mindmap: MindMap, key: str, start: str, end: str) -> MindMap:
 
 
 def relabel(mindmap: MindMap, key: str, label: str) -> MindMap:
-    return replace(mindmap, links=tuple(replace(old, label=label) if old.id == key else old for old in mindmap.links))
+    links = (replace(k, label=label, typed=True) if k.id == key and k.label != label else k for k in mindmap.links)
+    return replace(mindmap, links=tuple(links))
 
 
 def reverse(mindmap: MindMap, key: str) -> MindMap:
-    links = (replace(old, start=old.end, end=old.start) if old.id == key else old for old in mindmap.links)
+    links = (replace(k, start=k.end, end=k.start, typed=True) if k.id == key else k for k in mindmap.links)
     return replace(mindmap, links=tuple(links))
 
 
 def unlink(mindmap: MindMap, key: str) -> MindMap:
-    return replace(mindmap, links=tuple(link for link in mindmap.links if link.id != key))
+    """In a concept map, no proposal joins that pair again."""
+    gone = {pair_id(link.start, link.end) for link in mindmap.links if link.id == key and mindmap.is_concept}
+    return replace(
+        mindmap, links=tuple(link for link in mindmap.links if link.id != key), deleted=mindmap.deleted | gone
+    )
+
+
+def pair_id(one: str, other: str) -> str:
+    return "|".join(sorted((one, other)))
 
 
 def matching(mindmap: MindMap, pattern: re.Pattern[str]) -> list[str]:

@@ -13,7 +13,7 @@ _HOLDER = ""
 def cutting(mindmap: MindMap, keys: Collection[str]) -> MindMap:
     tops = mindmap.tops(keys)
     nodes = {node.id: replace(node, branch=None, at=None) for top in tops for node, _ in mindmap.walk(top)}
-    links = tuple(link for link in mindmap.links if link.start in nodes and link.end in nodes)
+    links = tuple(link for link in mindmap.shown_links if link.start in nodes and link.end in nodes)
     return replace(holding(nodes.values(), tops), links=links)
 
 
@@ -57,7 +57,7 @@ def plant(
     tops = [ids[key] for key in piece.nodes[piece.root].children]
     planted = edits.attach(mindmap.changed(*nodes), tops, parent, index, side)
     links = content.unused_link_ids(mindmap)
-    added = (replace(link, id=next(links), start=ids[link.start], end=ids[link.end]) for link in piece.links)
+    added = (Link(next(links), ids[k.start], ids[k.end], k.label, k.source if tied else None) for k in piece.links)
     return replace(planted, links=(*mindmap.links, *added), deleted=mindmap.deleted - set(ids.values())), ids
 
 

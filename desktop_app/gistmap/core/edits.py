@@ -80,7 +80,8 @@ def move(
 def set_afloat(mindmap: MindMap, key: str, at: Point) -> MindMap:
     if key == mindmap.root:
         return mindmap
-    moved = move(mindmap, [key], mindmap.root, side="right" if at[0] >= 0 else "left")
+    place = mindmap.nodes[mindmap.root].children.index(key) if mindmap.nodes[key].at else None
+    moved = move(mindmap, [key], mindmap.root, place, "right" if at[0] >= 0 else "left")
     return moved.changed(replace(moved.nodes[key], at=(round(at[0]), round(at[1]))))
 
 

@@ -41,7 +41,7 @@ def merge(current: MindMap, proposal: MindMap) -> MindMap:
 
 def decided(mindmap: MindMap) -> set[str]:
     """The nodes that the person has touched."""
-    linked = {end for link in mindmap.links for end in (link.start, link.end)}
+    linked = {end for link in mindmap.links if link.typed for end in (link.start, link.end)}
     return linked | {key for key, node in mindmap.nodes.items() if node.is_decided}
 
 

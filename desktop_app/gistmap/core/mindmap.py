@@ -11,6 +11,7 @@ Side = Literal["left", "right"]
 Point = tuple[float, float]
 
 CENTRE = "centre"  # The id that a new map's centre has.
+KINDS = ("ksm", "ssm", "concept")
 LAYOUTS = ("balanced", "rightward", "downward")
 ICONS = ("star", "flag", "tick", "cross", "question", "warning", "idea", "1", "2", "3")
 
@@ -99,10 +100,15 @@ class Link:
     start: str
     end: str
     label: str = ""
+    source: Source | None = None  # The sentence that is its evidence.
+    strength: float = 1.0
+    typed: bool = True  # The person drew, labelled or turned it.
 
 
 @dataclass(frozen=True)
 class MindMap:
+    """In a concept map the centre is the title, and every concept floats beneath it, the most general first."""
+
     nodes: Mapping[str, Node]
     root: str
     kind: str = "ksm"
@@ -112,6 +118,18 @@ class MindMap:
     links: tuple[Link, ...] = ()
     layout: str = LAYOUTS[0]
     subject: str | None = None  # The node that it was regrown from. With none, it is about the whole document.
+    weakest: float = 0.0  # Links of less strength are kept, and neither drawn nor exported.
+    name: str = ""  # Of its sheet.
+    others: tuple["MindMap", ...] = ()  # The other sheets of its file.
+    place: int = 0  # Among all the sheets.
+
+    @property
+    def is_concept(self) -> bool:
+        return self.kind == "concept"
+
+    @cached_property
+    def shown_links(self) -> tuple[Link, ...]:
+        return tuple(link for link in self.links if link.typed or link.strength >= self.weakest)
 
     @cached_property
     def parents(self) -> Mapping[str, str]:
@@ -157,6 +175,8 @@ class MindMap:
         """The nodes with just this text or, if there are none, those that hold it. Case and spacing do not count."""
         wanted = " ".join(text.casefold().split())
         texts = {key: " ".join(node.text.casefold().split()) for key, node in self.nodes.items()}
+        if self.is_concept:
+            del texts[self.root]  # The title is no concept.
         return [key for key in texts if texts[key] == wanted] or [key for key in texts if wanted in texts[key]]
 
     def link(self, key: str | None) -> Link | None:

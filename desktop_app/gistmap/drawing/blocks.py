@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from gistmap.core.mindmap import Node, Point
 from gistmap.drawing import pictures
-from gistmap.drawing.labels import Label, label
+from gistmap.drawing.labels import Label, caption_size, label
 from gistmap.drawing.style import Tier
 
 BADGE_RADIUS = 9
@@ -16,6 +16,7 @@ FAMILY_GAP = 2  # Above and below a node's children, so that cousins stand furth
 INDENT = 28
 COLUMN_GAP = 8
 ICON_GAP = 3
+CAPTION_GAP = 18  # For the arrow beside a label on a stem.
 
 # Where a node's children go: in a fan to one side or both, in a row beneath, or in an indented list.
 Flow = Literal["both", "left", "right", "row", "list", "outline"]
@@ -28,6 +29,7 @@ class Setting(NamedTuple):
     level: int  # Its depth, as far as that changes its look.
     colour: str
     flow: Flow
+    caption: str = ""  # The label of a link that runs along its stem.
 
 
 @dataclass(eq=False, slots=True)
@@ -67,6 +69,9 @@ def build(node: Node, setting: Setting, children: list[Block]) -> Block:
     across = width / 2 + (2 * BADGE_RADIUS + 2 if node.children else 0)
     left = -across if setting.flow == "left" else -width / 2
     block = Block(node, setting, text, width, height, left, -height / 2, left + across + width / 2, height / 2)
+    if setting.caption:
+        block.bottom = max(block.bottom, caption_size(setting.caption)[1] / 2)
+        block.top = -block.bottom
     if children:
         _ARRANGE[setting.flow](block, children)
         pairs = list(zip(block.children, block.offsets, strict=True))
@@ -78,6 +83,10 @@ def build(node: Node, setting: Setting, children: list[Block]) -> Block:
     return block
 
 
+def caption_room(block: Block) -> float:
+    return caption_size(block.setting.caption)[0] + CAPTION_GAP if block.setting.caption else 0
+
+
 def _fan(block: Block, children: list[Block]) -> None:
     for flow, direction in (("right", 1), ("left", -1)):
         if side := [child for child in children if child.setting.flow == flow]:
@@ -86,7 +95,7 @@ def _fan(block: Block, children: list[Block]) -> None:
             reach = block.width / 2 + look.reach + min(60, height / 25)  # A tall fan needs room to open.
             y = -height / 2
             for child in side:
-                block.offsets.append((direction * (reach + child.width / 2), y - child.top))
+                block.offsets.append((direction * (reach + caption_room(child) + child.width / 2), y - child.top))
                 y += child.bottom - child.top + look.gap
             block.children += side
 

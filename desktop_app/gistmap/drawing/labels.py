@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QTextLayout, QTextOption
+from PySide6.QtGui import QFontMetricsF, QTextLayout, QTextOption
 
 from gistmap.core.mindmap import PLAIN, Style
-from gistmap.drawing.style import Tier, font
+from gistmap.drawing.style import CAPTION, Tier, font
 
 MOST_SHOWN = 5000  # Characters. A longer text is kept whole, and drawn up to here.
 
@@ -29,10 +29,22 @@ def label(text: str, look: Tier, style: Style = PLAIN) -> Label:
     lines.setTextOption(_option(look.centred, direction(text)))
     # The longer the text the wider its lines, so that a sentence is a block and not a column.
     shortest, longest = look.line
-    ems = min(longest, max(shortest, 2.3 * math.sqrt(len(text))))
+    ems = min(longest, max(shortest, 2.3 * math.sqrt(len(text)) - 6 * look.centred))
     width, _ = _wrap(lines, ems * lines.font().pixelSize())
+    if look.centred and (count := lines.lineCount()) > 1 and " " in text:  # So that no small word is left by itself.
+        longest_word = max(map(QFontMetricsF(lines.font()).horizontalAdvance, text.split()), default=0) + 2
+        for share in (0.7, 0.8, 0.9):
+            evened, _ = _wrap(lines, max(min(width, longest_word), share * width))
+            if lines.lineCount() == count:
+                width = evened
+                break
     _, height = _wrap(lines, width + 1)  # Alignment is within the line's width, which is only now known.
     return Label(lines, width + 1, height)
+
+
+def caption_size(text: str) -> tuple[float, float]:
+    words = label(text, CAPTION)
+    return words.width + 2 * CAPTION.padding[0], words.height + 2 * CAPTION.padding[1]
 
 
 @cache

@@ -11,10 +11,11 @@ from gistmap.core.branches import CENTRE_COLOUR, colour_of
 from gistmap.core.mindmap import Link, MindMap, Node
 from gistmap.drawing import blocks
 from gistmap.drawing.blocks import BADGE_RADIUS, Block, Flow, Setting
-from gistmap.drawing.style import OUTLINE_TIERS, TIERS, Tier
+from gistmap.drawing.style import CONCEPT, OUTLINE_TIERS, TIERS, TITLE, Tier
 
 _FLOWS: dict[str, Flow] = {"balanced": "both", "rightward": "right", "downward": "row"}
-CLEARANCE = 14  # Between a floating topic and anything else.
+MOST_CLEARED = 100  # Further floating topics stay where they were put, as each is checked against all before it.
+CLEARANCE = 10  # Between a floating topic and anything else.
 
 
 @dataclass(eq=False, slots=True)
@@ -72,10 +73,12 @@ class Layout:
         self, mindmap: MindMap, *, top: str | None = None, outline: bool = False, earlier: "Layout | None" = None
     ) -> None:
         self.map, self.top, self.outline = mindmap, top or mindmap.root, outline
-        self._blocks = earlier._unchanged_in(mindmap) if earlier else {}
+        is_fan = not outline and mindmap.layout != "downward"
+        self.on_stems = _on_stems(mindmap) if is_fan else {}
+        self._blocks = earlier._unchanged_in(self) if earlier else {}
         is_same_view = earlier and (earlier.top, earlier.map.layout) == (self.top, mindmap.layout)
         self.remembered: dict[Link, Any] = earlier.remembered if earlier and is_same_view else {}  # By routing.
-        self._tiers = OUTLINE_TIERS if outline else TIERS
+        self._tiers = OUTLINE_TIERS if outline else (TITLE, CONCEPT) if mindmap.is_concept else TIERS
         flow: Flow = "outline" if outline else _FLOWS[mindmap.layout]
         flow = "right" if flow == "both" and self.top != mindmap.root else flow
         setting = Setting(self._tiers[0], 0, colour_of(mindmap, self.top) if top else CENTRE_COLOUR, flow)
@@ -150,9 +153,10 @@ class Layout:
     def _is_closed(self, node: Node) -> bool:
         return node.folded and node.id != self.top
 
-    def _unchanged_in(self, mindmap: MindMap) -> dict[str, Block]:
-        old = self.map.nodes
-        stale = mindmap.with_ancestors([key for key, node in mindmap.nodes.items() if old.get(key) is not node])
+    def _unchanged_in(self, later: "Layout") -> dict[str, Block]:
+        old, mindmap = self.map.nodes, later.map
+        relinked = {key for key, _ in self.on_stems.items() ^ later.on_stems.items()}
+        stale = mindmap.with_ancestors([*relinked, *[k for k, node in mindmap.nodes.items() if old.get(k) is not node]])
         kept = dict(self._blocks)
         for key in stale:
             kept.pop(key, None)
@@ -163,7 +167,8 @@ class Layout:
         if node.branch and flow == "both":
             flow = node.branch.side
         colour = node.style.colour or (node.branch.colour if node.branch else above.colour)
-        return Setting(self._tiers[level], level, colour, "list" if flow == "row" else flow)
+        caption = self.on_stems[node.id].label if node.id in self.on_stems else ""
+        return Setting(self._tiers[level], level, colour, "list" if flow == "row" else flow, caption)
 
     def _built(self, node: Node, setting: Setting) -> Block:
         nodes, built = self.map.nodes, self._blocks
@@ -183,12 +188,23 @@ class Layout:
 
     def _clear(self, floating: Shape) -> Shape:
         """Moved outwards just as far as frees it of the branches that have grown into its place."""
-        while True:
+        while len(self.tops) < MOST_CLEARED:
             room = floating.extent.adjusted(-CLEARANCE, -CLEARANCE, CLEARANCE, CLEARANCE)
             taken = [shape.rect for shape in self.within(room)]
             if not taken:
-                return floating
+                break
             if floating.x >= 0:
                 floating.x += max(rect.right() for rect in taken) - room.left() + 1
             else:
                 floating.x -= room.right() - min(rect.left() for rect in taken) + 1
+        return floating
+
+
+def _on_stems(mindmap: MindMap) -> dict[str, Link]:
+    """By the child, the links that join a child and its parent. They are drawn as a label on its stem."""
+    found = {}
+    for link in mindmap.shown_links:
+        for child, parent in ((link.start, link.end), (link.end, link.start)):
+            if mindmap.parents.get(child) == parent and not mindmap.nodes[child].at and link.label:
+                found[child] = link
+    return found

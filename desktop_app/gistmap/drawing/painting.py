@@ -9,7 +9,7 @@ from gistmap.drawing.labels import label
 from gistmap.drawing.layout import Layout, Shape
 from gistmap.drawing.routing import Route, routes
 from gistmap.drawing.stems import stem
-from gistmap.drawing.style import CAPTION, Theme, fill_and_ink, hue
+from gistmap.drawing.style import CAPTION, CONCEPT, Theme, blend, fill_and_ink, hue
 
 
 def paint(painter: QPainter, layout: Layout, visible: QRectF, theme: Theme) -> None:
@@ -24,7 +24,11 @@ def paint(painter: QPainter, layout: Layout, visible: QRectF, theme: Theme) -> N
         if shape.node.folded and not shape.block.children:
             paint_badge(painter, shape, theme)
     for route in links:  # Over the nodes, as a link that came out from under one would seem to start there.
-        paint_arrow(painter, route, QPen(QColor(theme.faint), 1.5, Qt.PenStyle.DashLine))
+        is_said = route.link.label or route.link.typed
+        colour = QColor(theme.faint) if is_said else blend(QColor(theme.faint), QColor(theme.paper), 0.55)
+        paint_arrow(
+            painter, route, QPen(colour, 1.5, Qt.PenStyle.SolidLine if route.is_solid else Qt.PenStyle.DashLine)
+        )
     for route in links:
         paint_caption(painter, route, theme)
 
@@ -35,6 +39,8 @@ def paint_node(painter: QPainter, shape: Shape, theme: Theme) -> None:
     fill, ink = fill_and_ink(look, block.setting.colour, node.style, theme)
     if theme.is_plain and look.tint:
         painter.setPen(QPen(ink, (2.5, 1.6, 0.8, 0.5)[block.setting.level]))
+    elif look is CONCEPT:
+        painter.setPen(QPen(hue(block.setting.colour, theme), 2))
     else:
         painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(fill)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice, pairwise, product
+from itertools import chain, islice, pairwise, product
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -11,10 +11,10 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainterPath
 
 from gistmap.core.mindmap import Link, Point
-from gistmap.drawing.labels import label
-from gistmap.drawing.layout import Layout
+from gistmap.drawing.blocks import caption_room
+from gistmap.drawing.labels import caption_size
+from gistmap.drawing.layout import Layout, Shape
 from gistmap.drawing.stems import ends
-from gistmap.drawing.style import CAPTION
 
 MOST_CAREFUL = 80  # With more links than this, each takes the shortest way.
 MOST_OBSTACLES = 400
@@ -22,6 +22,7 @@ STEADY = 80  # A link keeps its way until its ends have moved this far from each
 DETOUR = 250  # The length that a link will go to miss one obstacle, or to keep one more stretch in sight.
 STEPS = 24
 _SIDES = ((1, 0), (-1, 0), (0, 1), (0, -1))
+_DIRECT = (0, 0)  # From the middle of the node. The pull is then a bow to one side.
 _MIDDLE_FIRST = sorted(range(5, STEPS - 4), key=lambda step: abs(step - STEPS / 2))
 
 Edges = tuple[float, float, float, float]  # Left, top, right, bottom.
@@ -40,6 +41,7 @@ class Route:
     link: Link
     path: QPainterPath
     caption: QRectF  # Where its label is, or would be.
+    is_solid: bool = False
 
 
 _ROUTES: WeakKeyDictionary[Layout, list[Route]] = WeakKeyDictionary()
@@ -48,9 +50,13 @@ _ROUTES: WeakKeyDictionary[Layout, list[Route]] = WeakKeyDictionary()
 def routes(layout: Layout) -> list[Route]:
     if layout not in _ROUTES:
         found = _ROUTES[layout] = list[Route]()
-        for link in () if layout.outline else layout.map.links:
+        for link in () if layout.outline else layout.map.shown_links:
             start, end = layout.nearest_shown(link.start), layout.nearest_shown(link.end)
-            if start and end and start.block is not end.block:
+            if not (start and end) or start.block is end.block:
+                continue
+            if child := next((s for s in (start, end) if s.parent and layout.on_stems.get(s.node.id) is link), None):
+                found.append(_along_stem(link, child))
+            else:
                 found.append(_route(layout, link, start.rect, end.rect, found))
     return _ROUTES[layout]
 
@@ -63,9 +69,15 @@ def bounds(layout: Layout) -> QRectF:
     return whole
 
 
-def caption_size(text: str) -> Point:
-    words = label(text, CAPTION)
-    return words.width + 2 * CAPTION.padding[0], words.height + 2 * CAPTION.padding[1]
+def _along_stem(link: Link, child: Shape) -> Route:
+    room, (width, height) = caption_room(child.block), caption_size(link.label)
+    near = QPointF(child.x - child.direction * (child.block.width / 2 + 1), child.y)
+    far = near - QPointF(child.direction * room, 0)
+    start, end = (far, near) if link.end == child.node.id else (near, far)
+    path = QPainterPath(start)
+    path.lineTo(end)
+    middle = start + (end - start) * ((width / 2 + 3) / room)
+    return Route(link, path, QRectF(middle.x() - width / 2, middle.y() - height / 2, width, height), is_solid=True)
 
 
 def _route(layout: Layout, link: Link, start: QRectF, end: QRectF, earlier: list[Route]) -> Route:
@@ -79,11 +91,14 @@ def _route(layout: Layout, link: Link, start: QRectF, end: QRectF, earlier: list
         curve = _curve(_edges(start), _edges(end), way)
         path, (x, y) = QPainterPath(QPointF(*curve[0])), _along(curve, way.step / STEPS)
         path.cubicTo(*(QPointF(*point) for point in curve[1:]))
-        return Route(link, path, QRectF(x - size[0] / 2, y - size[1] / 2, *size))
+        return Route(link, path, QRectF(x - size[0] / 2, y - size[1] / 2, *size), layout.map.is_concept)
 
     if (before := layout.remembered.get(link)) and (before[0] - span).manhattanLength() < STEADY:
         route = taken(before[1])
-        if not (is_careful and link.label and any(layout.within(route.caption))):
+        covered = chain(
+            layout.within(route.caption), (r for r in earlier if r.link.label and r.caption.intersects(route.caption))
+        )
+        if not (is_careful and link.label and any(covered)):
             return route
     far = max(200, 0.4 * span.manhattanLength())
     obstacles = [_edges(start), _edges(end)]
@@ -91,6 +106,8 @@ def _route(layout: Layout, link: Link, start: QRectF, end: QRectF, earlier: list
         obstacles += [_edges(route.caption) for route in earlier if route.link.label]
         obstacles += islice(_obstacles(layout, (start | end).adjusted(-far, -far, far, far)), MOST_OBSTACLES)
     ways = [Way(*choice) for choice in product(_SIDES, _SIDES, (45, 120, far) if is_careful else (45,))]
+    if layout.map.is_concept:
+        ways = [Way(_DIRECT, _DIRECT, bow) for bow in (0, 30, -30, 70, -70, 130, -130)]
     way = _best({way: _curve(_edges(start), _edges(end), way) for way in ways}, size, obstacles)
     layout.remembered[link] = span, way
     return taken(way)
@@ -112,19 +129,21 @@ def _best(curves: dict[Way, Curve], caption: Point, obstacles: list[Edges]) -> W
     lengths = {way: sum(map(math.dist, track, track[1:])) for way, track in rough.items()}
     best, lowest = next(iter(curves)), math.inf
     for way in sorted(curves, key=lengths.__getitem__):
-        if (cost := lengths[way] + 3 * max(0, caption[0] + 30 - lengths[way])) >= lowest:
+        if (cost := lengths[way] + 3 * max(0, caption[0] + 30 - lengths[way]) * (way.leaving != _DIRECT)) >= lowest:
             continue
         track = [_along(curves[way], step / STEPS) for step in range(STEPS + 1)]
         near, hit = _touching(_span(track), obstacles), set()
+        if way.leaving == _DIRECT:  # It cannot turn back under its own ends, which are the first obstacles.
+            near = [edges for edges in near if edges not in obstacles[:2]]
         for stretch in pairwise(track):
             hit.update(under := _touching(_span(stretch), near))
             cost += DETOUR * bool(under)
             if cost + DETOUR * len(hit) >= lowest:
                 break
         else:
-            boxes = ((step, _span([track[step]], caption)) for step in _MIDDLE_FIRST)
+            boxes = ((step, _span([track[step]], (caption[0] + 8, caption[1] + 8))) for step in _MIDDLE_FIRST)
             free = next((step for step, box in boxes if not _touching(box, obstacles)), None)
-            if (cost := cost + DETOUR * (len(hit) + 10 * (free is None))) < lowest:
+            if (cost := cost + DETOUR * (len(hit) + 10 * (free is None and caption[0] > 20))) < lowest:
                 best, lowest = way._replace(step=free or way.step), cost
     return best
 
@@ -138,7 +157,24 @@ def _curve(start: Edges, end: Edges, way: Way) -> Curve:
         )
 
     leaving, arriving, pull, _ = way
+    if leaving == _DIRECT:
+        (x0, y0), (x1, y1) = port(start, _DIRECT, 0), port(end, _DIRECT, 0)
+        bow = pull / max(1, math.hypot(x1 - x0, y1 - y0))
+        over = (x0 + x1) / 2 - bow * (y1 - y0), (y0 + y1) / 2 + bow * (x1 - x0)
+        first, last = _exit(start, over), _exit(end, over)
+        x, y = (first[0] + last[0]) / 2 - bow * (y1 - y0), (first[1] + last[1]) / 2 + bow * (x1 - x0)
+        inner = [((a + 2 * x) / 3, (b + 2 * y) / 3) for a, b in (first, last)]
+        return first, inner[0], inner[1], last
     return port(start, leaving, 2), port(start, leaving, pull), port(end, arriving, pull), port(end, arriving, 3)
+
+
+def _exit(edges: Edges, towards: Point) -> Point:
+    """Where a line from the middle leaves the box."""
+    left, top, right, bottom = edges
+    x, y = (left + right) / 2, (top + bottom) / 2
+    across, down = towards[0] - x, towards[1] - y
+    share = 1 / max(1e-6, abs(across) / (right - x + 2), abs(down) / (bottom - y + 2))
+    return x + share * across, y + share * down
 
 
 def _along(curve: Curve, share: float) -> Point:

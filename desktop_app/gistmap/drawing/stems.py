@@ -5,7 +5,7 @@ import math
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainterPath, QPainterPathStroker
 
-from gistmap.drawing.blocks import INDENT, Block
+from gistmap.drawing.blocks import INDENT, Block, caption_room
 
 
 def stem(parent: Block, index: int) -> QPainterPath:
@@ -36,7 +36,7 @@ def ends(parent: Block, index: int) -> tuple[tuple[float, float], tuple[float, f
         return (INDENT / 2 - parent.width / 2, parent.height / 2 - 1), (x - child.width / 2 + 1, level)
     direction = math.copysign(1, x)
     inset = min(parent.width / 2, 2 if parent.setting.level else 30)  # Main branches spring from behind the centre.
-    return (direction * (parent.width / 2 - inset), 0), (x - direction * (child.width / 2 - 1), y)
+    return (direction * (parent.width / 2 - inset), 0), (x - direction * (child.width / 2 - 1 + caption_room(child)), y)
 
 
 def _elbow(start: QPointF, end: QPointF, width: float) -> QPainterPath:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from PySide6.QtGui import QColor, QFont
 
 from gistmap.core.branches import CENTRE_COLOUR
+from gistmap.core.concepts import CONCEPT_TYPE, LABEL_TYPE, LINE
 from gistmap.core.mindmap import PLAIN, Style
 
 DARK_INK = "#1d2530"
@@ -53,7 +54,9 @@ OUTLINE_TIERS = (
     replace(TIERS[2], padding=(6, 3), radius=6, tint=0, gap=2, line=(40, 40)),
     replace(TIERS[2], type_size=14, padding=(6, 3), radius=6, tint=0, gap=2, line=(40, 40)),
 )
-CAPTION = Tier(12, QFont.Weight.Normal, (5, 2), 4, 0, 0, 0, (0, 0), (11, 16), centred=True)  # A link's label.
+TITLE = replace(OUTLINE_TIERS[0], type_size=26, line=(36, 36), centred=True)
+CONCEPT = Tier(CONCEPT_TYPE, QFont.Weight.DemiBold, (12, 7), 10, 0.16, 0, 0, (0, 0), (LINE + 1, 24), centred=True)
+CAPTION = Tier(LABEL_TYPE, QFont.Weight.Normal, (4, 1), 4, 0, 0, 0, (0, 0), (LINE, 16), centred=True)  # Of a link.
 LONG_TEXT = 70  # Characters past which a node is a sentence, which large bold type would make hard to read.
 
 

@@ -9,6 +9,7 @@ from gistmap.engines.prose import is_notes
 from gistmap.engines.sections import sections_of
 
 FEWEST_NODES, MOST_NODES = 12, 60  # A default map fills one screen and no more.
+MOST_CONCEPTS = 200
 MOST_NOTES = 300  # An outline is shown whole, as its author chose every line.
 
 
@@ -29,3 +30,8 @@ def fitting_size(document: Document) -> int:
         return min(MOST_NOTES, len(sections) + len(document.sentences))
     headings = sum(section.depth == 1 for section in sections)
     return min(MOST_NODES, max(FEWEST_NODES, round(math.sqrt(sections[0].size) / 4.5), 1 + headings * 4))
+
+
+def fitting_concepts(document: Document) -> int:
+    """About 10 for a page and 25 for a chapter. Each link takes room too."""
+    return min(25, max(8, round(math.sqrt(sections_of(document)[0].size) / 6)))

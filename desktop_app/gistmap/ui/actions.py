@@ -31,7 +31,7 @@ def _shift(text: str, arrow: str, across: int, down: int) -> Action:
 
 def _level(level: int) -> Action:
     return Action(
-        f"Show &{level} level{'s' * (level > 1)}", f"Alt+{level}", lambda w: arranging.fold_to(w.editor, level)
+        f"Show &{level} level{'s' * (level > 1)}", f"Alt+{level}", lambda w: arranging.fold_to(w.editor, level), "tree"
     )
 
 
@@ -67,7 +67,7 @@ def _layout(text: str, name: str) -> Action:
         arranging.set_layout(window.editor, name)
         window.canvas.set_outline(False)
 
-    return Action(text, "", run, checked=lambda w: w.editor.map.layout == name and not w.canvas.shapes.outline)
+    return Action(text, "", run, "tree", lambda w: w.editor.map.layout == name and not w.canvas.shapes.outline)
 
 
 def _theme(text: str, name: str) -> Action:
@@ -100,10 +100,19 @@ OF_THE_WINDOW = {
     "replace": Action("R&eplace…", "Ctrl+H", lambda w: w.finder.begin(replacing=True)),
     "ksm": _kind("&Key phrases", "Ctrl+1", "ksm"),
     "ssm": _kind("&Sentences", "Ctrl+2", "ssm"),
+    "concept": _kind("&Concepts", "Ctrl+3", "concept"),
+    "tidy": Action("&Tidy the concepts", "Ctrl+T", lambda w: w.proposing.tidy(), "concepts"),
+    "fewer_links": Action("&Hide weaker links", "Ctrl+;", lambda w: w.detail.step_strength(1), "concepts"),
+    "more_links": Action("Show &weaker links", "Ctrl+'", lambda w: w.detail.step_strength(-1), "concepts"),
+    "new_concepts": Action("New &concept map", "Ctrl+Shift+N", lambda w: w.filing.new("concept"), "nothing"),
+    "next_sheet": Action("Ne&xt sheet", "Ctrl+PgDown", lambda w: w.sheets.step(1), "sheets"),
+    "previous_sheet": Action("Pre&vious sheet", "Ctrl+PgUp", lambda w: w.sheets.step(-1), "sheets"),
+    "rename_sheet": Action("Re&name the sheet…", "", lambda w: w.sheets.rename(), "sheets"),
+    "delete_sheet": Action("&Delete the sheet", "", lambda w: w.sheets.remove(), "sheets"),
     "more": Action("&More detail", "Ctrl+] Ctrl+.", lambda w: w.detail.step(1), "document"),
     "less": Action("&Less detail", "Ctrl+[ Ctrl+,", lambda w: w.detail.step(-1), "document"),
     "expand": Action("&Expand this branch", "Ctrl+Shift+E", lambda w: w.proposing.expand(), "document"),
-    "regrow": Action("&Regrow from here", "Ctrl+Shift+R", lambda w: w.proposing.regrow(), "document"),
+    "regrow": Action("&Regrow from here", "Ctrl+Shift+R", lambda w: w.proposing.regrow(), "drafted tree"),
     "to_note": Action("&Note", "F4", lambda w: w.docks["note"].visit()),
     "to_source": Action("Go to the s&ource", "F7", lambda w: w.docks["source"].visit(), "document"),
     "to_suggestions": Action("Go to the s&uggestions", "F8", lambda w: w.docks["suggestions"].visit(), "document"),
@@ -117,9 +126,10 @@ OF_THE_WINDOW = {
         "&Outline",
         "F9",
         lambda w: w.canvas.set_outline(not w.canvas.shapes.outline),
-        checked=lambda w: w.canvas.shapes.outline,
+        "tree",
+        lambda w: w.canvas.shapes.outline,
     ),
-    "focus": Action("Focus on this b&ranch", "F6", lambda w: w.editor.focus_on(w.editor.selected), "branch"),
+    "focus": Action("Focus on this b&ranch", "F6", lambda w: w.editor.focus_on(w.editor.selected), "tree branch"),
     "unfocus": Action("Show the &whole map", "Shift+F6", lambda w: w.editor.focus_on(None), "focus"),
     "zoom_in": Action("Zoom &in", "Ctrl++ Ctrl+=", lambda w: w.canvas.zoom_by(ZOOM_STEP)),
     "zoom_out": Action("&Zoom out", "Ctrl+-", lambda w: w.canvas.zoom_by(1 / ZOOM_STEP)),
@@ -141,21 +151,29 @@ OF_THE_MAP = {
     "child": Action("Add &child", "Tab Ins", lambda w: w.canvas.typing.add_child()),
     "sibling": Action("Add &sibling", "Return Enter", lambda w: w.canvas.typing.add_sibling()),
     "before": Action(
-        "Add sibling &before", "Shift+Return", lambda w: w.canvas.typing.add_sibling(before=True), "branch"
+        "Add sibling &before", "Shift+Return", lambda w: w.canvas.typing.add_sibling(before=True), "tree branch"
     ),
-    "parent": Action("Add &parent", "Ctrl+Return", lambda w: w.canvas.typing.add_parent(), "branch"),
+    "parent": Action("Add &parent", "Ctrl+Return", lambda w: w.canvas.typing.add_parent(), "tree branch"),
     "floating": Action("Add floating &topic", "Ctrl+Shift+Return", lambda w: w.canvas.typing.add_floating(), "open"),
     "rename": Action("&Rename", "F2", lambda w: w.canvas.typing.rename()),
     "up": _shift("Move &up", "Up", 0, -1),
     "down": _shift("Move &down", "Down", 0, 1),
     "left": _shift("Move &left", "Left", -1, 0),
     "right": _shift("Move &right", "Right", 1, 0),
-    "promote": Action("&Promote", "Shift+Backtab Shift+Tab", lambda w: arranging.promote(w.editor), "branch"),
+    "promote": Action("&Promote", "Shift+Backtab Shift+Tab", lambda w: arranging.promote(w.editor), "tree branch"),
     "fold": Action("&Fold or unfold", "Space", lambda w: arranging.toggle_fold(w.editor), "children"),
     **{f"level{level}": _level(level) for level in range(1, 5)},
-    "unfold": Action("Show &all levels", "Alt+0", lambda w: arranging.fold_to(w.editor, None)),
+    "unfold": Action("Show &all levels", "Alt+0", lambda w: arranging.fold_to(w.editor, None), "tree"),
     "centre": Action("&Make centre", "Ctrl+R", lambda w: arranging.make_centre(w.editor), "off centre"),
-    "link": Action("Cross &link", "Ctrl+L", lambda w: w.canvas.begin_link(), "node"),
+    "merge": Action("Mer&ge the concepts", "Ctrl+M", lambda w: arranging.merge(w.editor), "several concepts"),
+    "pin": Action(
+        "P&in",
+        "Ctrl+Shift+P",
+        lambda w: arranging.toggle_pin(w.editor),
+        "concept",
+        lambda w: w.editor.map.is_concept and w.editor.node.pinned,
+    ),
+    "link": Action("&Link to another node", "Ctrl+L", lambda w: w.canvas.begin_link(), "node"),
     "next_link": Action("Select its ne&xt link", "Ctrl+Shift+L", lambda w: decorating.next_link(w.editor), "links"),
     "reverse": Action("Re&verse the link", "Ctrl+Shift+X", lambda w: decorating.reverse_link(w.editor), "link"),
     "url": Action("&Web link…", "Ctrl+K", lambda w: decorating.ask_url(w, w.editor), "node"),
@@ -184,6 +202,7 @@ ACTIONS = OF_THE_WINDOW | OF_THE_MAP
 
 def state(window: "Window") -> dict[str, bool]:
     editor, node = window.editor, window.editor.node
+    is_concept = editor.map.is_concept
     is_branch = editor.selected != editor.top and not editor.link
     return {
         "nothing": True,
@@ -197,6 +216,13 @@ def state(window: "Window") -> dict[str, bool]:
         "off centre": editor.selected != editor.map.root,
         "removable": is_branch or editor.link is not None or len(editor.selection) > 1,
         "children": is_branch and bool(node.children),
+        "tree": window.has_map and not is_concept,
+        "tree branch": is_branch and not is_concept,
+        "drafted tree": editor.map.document is not None and not is_concept,
+        "concepts": is_concept,
+        "concept": is_concept and is_branch,
+        "several concepts": is_concept and len(editor.selection) > 1 and editor.top not in editor.selection,
+        "sheets": bool(editor.map.others),
         "focus": editor.focus is not None,
         "open": window.has_map and not editor.focus and not window.canvas.shapes.outline,
         "links": bool(editor.map.links),

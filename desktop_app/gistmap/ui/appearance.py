@@ -30,7 +30,7 @@ def dress(window: "Window") -> None:
     QApplication.setPalette(palette := _palette(theme))
     palette.setColor(QPalette.ColorRole.Base, palette.button().color() if theme.is_dark else QColor(theme.paper))
     for raised in ("QMenu", "QCheckBox"):
-        QApplication.setPalette(palette, raised)
+        QApplication.setPalette(palette, raised)  # type: ignore[arg-type]
     for styled in (window.welcome, window.toolbar, window.suggestions.list):  # A style sheet holds on to its palette.
         styled.setStyleSheet(styled.styleSheet())
     window.source.refresh()

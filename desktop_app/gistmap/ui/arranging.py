@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from gistmap.core import content, edits
+from gistmap.core import concepts, content, edits, sheets
 from gistmap.ui.editor import Editor
 
 if TYPE_CHECKING:
@@ -43,7 +43,22 @@ def go_to(editor: Editor, key: str) -> None:
 
 
 def make_centre(editor: Editor) -> None:
-    editor.apply("Make centre", edits.reroot(editor.map, editor.selected), [editor.selected])
+    """A concept becomes the centre of a new mind map, on a sheet of its own."""
+    mindmap, key = editor.map, editor.selected
+    if mindmap.is_concept:
+        editor.apply(
+            "Make centre", sheets.added(mindmap, replace(concepts.as_tree(mindmap, key, whole=False), name="")), [key]
+        )
+    else:
+        editor.apply("Make centre", edits.reroot(mindmap, key), [key])
+
+
+def merge(editor: Editor) -> None:
+    editor.apply("Merge", concepts.united(editor.map, editor.selection), editor.selection[:1])
+
+
+def toggle_pin(editor: Editor) -> None:
+    editor.apply("Pin", content.amend(editor.map, editor.selection, pinned=not editor.node.pinned))
 
 
 def set_layout(editor: Editor, layout: str) -> None:

@@ -87,7 +87,7 @@ def open_url(address: str) -> None:
 
 def next_link(editor: Editor) -> None:
     """Select each link of the selected node in turn."""
-    if keys := [link.id for link in editor.map.links if editor.selected in (link.start, link.end)]:
+    if keys := [link.id for link in editor.map.shown_links if editor.selected in (link.start, link.end)]:
         editor.select_link(keys[(keys.index(editor.link) + 1) % len(keys) if editor.link in keys else 0])
 
 

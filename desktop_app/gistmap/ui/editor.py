@@ -6,6 +6,7 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from gistmap.core import concepts
 from gistmap.core.mindmap import Link, MindMap, Node, blank
 
 
@@ -50,7 +51,7 @@ class Editor(QObject):
         self, name: str, mindmap: MindMap, selection: Sequence[str] = (), *, run: object = None, is_work: bool = True
     ) -> None:
         """Changes that follow each other with the same `run` are one undo step."""
-        if mindmap != self.map:
+        if (mindmap := concepts.flattened(mindmap)) != self.map:
             change = _Change(self, name, mindmap, selection, run)
             change.is_work = is_work
             self.history.push(change)
@@ -67,7 +68,7 @@ class Editor(QObject):
         shown = path[: path.index(self.top)]
         last = next((key for key in reversed(shown) if mindmap.nodes[key].folded), last)
         self.selection = (*(key for key in others if key in mindmap.nodes and key != last), last)
-        self.link = link if mindmap.link(link) else None
+        self.link = link if mindmap.link(link) in mindmap.shown_links else None
         self.changed.emit()
         self.selection_changed.emit()
 

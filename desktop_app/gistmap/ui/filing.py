@@ -1,6 +1,7 @@
 """Saving, exporting and reopening the map, and asking before work would be lost."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -40,11 +41,11 @@ class Filing:
         if path:
             self._window.recent.add(path)
 
-    def new(self) -> None:
+    def new(self, kind: str = "ksm") -> None:
         if self.may_discard():
             self._window.background.cancel()
             self._window.drafting.forget()
-            self._window.present(blank("New map"))
+            self._window.present(replace(blank("New map"), kind=kind))
             self._window.canvas.typing.rename()
 
     def open(self, path: Path) -> None:

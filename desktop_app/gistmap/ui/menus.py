@@ -28,22 +28,25 @@ SUBMENUS = {
     ">fill": ("&Highlight", _all("fill")),
     ">icon": ("Ic&on", _all("icon_")),
     ">theme": ("T&heme", "light dark print"),
+    ">sheets": ("&Sheets", "next_sheet previous_sheet | rename_sheet delete_sheet"),
     ">panes": ("&Panes", "source suggestions note"),
     ">insert": ("&Insert", "to_note url picture link"),
     ">format": ("F&ormat", "bold italic struck | >colour >fill ink | plain"),
 }
 MENUS = {
-    "&File": "new open >recent map_pasted sample part | save save_as export | quit",
+    "&File": "new new_concepts open >recent map_pasted sample part | save save_as export | quit",
     "&Edit": "undo redo | cut copy paste delete | all home | find find_next find_previous replace",
-    "&Node": "child sibling before parent floating | rename >move | fold >levels | centre",
+    "&Node": "child sibling before parent floating | rename >move | fold >levels | merge pin | centre",
     "&Insert": "to_note >icon | picture no_picture | url open_url | link next_link reverse",
     "F&ormat": SUBMENUS[">format"][1],
-    "&Draft": "ksm ssm | more less | expand regrow | to_source to_suggestions",
-    "&View": "balanced rightward downward outline | focus unfocus | zoom_in zoom_out fit | >panes >theme",
+    "&Draft": "ksm ssm concept | more less | expand regrow | tidy fewer_links more_links | to_source to_suggestions",
+    "&View": "balanced rightward downward outline | focus unfocus | zoom_in zoom_out fit | >sheets >panes >theme",
     "&Help": "shortcuts",
 }
-TOOLBAR = "open save export | undo redo | ksm ssm | detail | outline fit find"
+TOOLBAR = "open save export | undo redo | ksm ssm concept | detail | outline fit find"
 ON_A_NODE = "child sibling rename | cut copy paste delete | >insert >icon >format | fold focus | centre regrow expand"
+ON_A_CONCEPT = "child link rename | cut copy paste delete | >insert >icon >format | merge pin | centre expand"
+AMONG_CONCEPTS = "floating paste | tidy fit"
 ON_A_LINK = "rename reverse delete"
 ON_THE_PAPER = "floating paste | >levels unfocus fit | balanced rightward downward outline"
 
@@ -78,7 +81,10 @@ class Menus:
         on_node = is_keyed or pointing.node_at(canvas.shapes, canvas.to_plane(QPointF(at)))
         on_link = canvas.editor.link and (is_keyed or pointing.link_at(canvas.shapes, canvas.to_plane(QPointF(at))))
         menu.clear()
-        self._fill(menu, ON_A_LINK if on_link else ON_A_NODE if on_node else ON_THE_PAPER)
+        at_node, elsewhere = (
+            (ON_A_CONCEPT, AMONG_CONCEPTS) if canvas.editor.map.is_concept else (ON_A_NODE, ON_THE_PAPER)
+        )
+        self._fill(menu, ON_A_LINK if on_link else at_node if on_node else elsewhere)
         menu.popup(canvas.mapToGlobal(at))
 
     def _create(self, action: actions.Action) -> QAction:

@@ -1,11 +1,12 @@
 """Asking the engine to change the open map. Each answer is one undo step, and none overrules the person."""
 
 from collections.abc import Callable
-from types import ModuleType
+from functools import partial
 from typing import TYPE_CHECKING
 
+from gistmap.core import sheets
 from gistmap.core.document import Document
-from gistmap.core.mindmap import MindMap
+from gistmap.core.mindmap import MindMap, blank
 from gistmap.core.progress import Progress
 from gistmap.engines import Options
 
@@ -31,29 +32,51 @@ class Proposing:
         return analyse(document, models, progress)
 
     def switch(self, kind: str) -> None:
-        mindmap = self._window.editor.map
-        if kind == mindmap.kind:
-            self._window.background.cancel()
-        else:
-            size = len(mindmap.nodes) if self.keeps_size else None
-            self._ask("Switch", lambda engine, *about: engine.proposed_again(*about, size, kind), is_a_look=True)
+        """A mind map and a concept map of one document are two sheets, so that each keeps its edits."""
+        editor = self._window.editor
+        self._window.background.cancel()
+        if editor.map.is_concept != (kind == "concept"):
+            fitting = (n for n, s in enumerate(sheets.sheets_of(editor.map)) if s.is_concept == (kind == "concept"))
+            if (place := next(fitting, None)) is None:
+                self._ask("Switch", partial(_with_sheet, kind=kind), is_a_look=True)
+                return
+            self._window.sheets.turn_to(place)
+        if kind != editor.map.kind:
+            size = len(editor.map.nodes) if self.keeps_size else None
+            self._ask("Switch", partial(_again, size=size, kind=kind), is_a_look=True)
 
     def resize(self, size: int) -> None:
         self.keeps_size = True
-        self._ask("Detail", lambda engine, *about: engine.proposed_again(*about, size), is_a_look=True, run="detail")
+        self._ask("Detail", partial(_again, size=size, kind=None), is_a_look=True, run="detail")
 
     def expand(self) -> None:
         key = self._window.editor.selected
-        self._ask("Expand", lambda engine, *about: engine.grown(*about, key, EXPANSION), key=key)
+        self._ask("Expand", partial(_grown, key=key), key=key)
 
     def regrow(self) -> None:
         key = self._window.editor.selected
-        self._ask("Regrow", lambda engine, *about: engine.regrown(*about, key), key=key)
+        self._ask("Regrow", partial(_regrown, key=key), key=key)
+
+    def tidy(self) -> None:
+        editor, asked = self._window.editor, self._window.editor.map
+
+        def work(progress: Progress) -> MindMap:
+            from gistmap.engines.concepts.placing import placed
+
+            return placed(asked)
+
+        def done(answer: MindMap) -> None:
+            self._window.canvas.typing.finish()
+            if editor.map is asked:
+                editor.apply("Tidy", answer)
+                self._window.canvas.frame()
+
+        self._window.background.run("Arranging", work, done)
 
     def _ask(
         self,
         name: str,
-        change: Callable[[ModuleType, "Analysis", MindMap], MindMap],
+        change: Callable[["Analysis", MindMap], MindMap],
         *,
         key: str | None = None,
         is_a_look: bool = False,
@@ -65,12 +88,12 @@ class Proposing:
             return
 
         def work(progress: Progress) -> MindMap:
-            from gistmap.engines.study import suggestions
-
-            return change(suggestions, self.analysis(document, progress), asked)
+            return change(self.analysis(document, progress), asked)
 
         def done(answer: MindMap) -> None:
             window.canvas.typing.finish()
+            if editor.map.place != asked.place:
+                return
             if editor.map is not asked:  # The person went on editing.
                 self._ask(name, change, key=key, is_a_look=is_a_look, run=run)
             elif answer == asked:
@@ -81,3 +104,35 @@ class Proposing:
                     window.canvas.frame()
 
         window.background.run("Drafting", work, done)
+
+
+# The engines take a second to import, so each of these waits until it is on the worker's thread.
+def _again(analysis: "Analysis", mindmap: MindMap, size: int | None, kind: str | None) -> MindMap:
+    from gistmap.engines import concepts
+    from gistmap.engines.study import suggestions
+
+    if mindmap.is_concept:
+        return concepts.proposed(analysis, mindmap, size)
+    return suggestions.proposed_again(analysis, mindmap, size, kind)
+
+
+def _with_sheet(analysis: "Analysis", mindmap: MindMap, kind: str) -> MindMap:
+    from gistmap.engines import concepts
+    from gistmap.engines.study import suggestions
+
+    if kind == "concept":
+        return sheets.added(mindmap, concepts.proposed(analysis, None, None))
+    return sheets.added(mindmap, suggestions.proposed_again(analysis, blank(), None, kind))
+
+
+def _grown(analysis: "Analysis", mindmap: MindMap, key: str) -> MindMap:
+    from gistmap.engines.concepts import suggestions as of_concepts
+    from gistmap.engines.study import suggestions
+
+    return (of_concepts.grown if mindmap.is_concept else suggestions.grown)(analysis, mindmap, key, EXPANSION)
+
+
+def _regrown(analysis: "Analysis", mindmap: MindMap, key: str) -> MindMap:
+    from gistmap.engines.study import suggestions
+
+    return suggestions.regrown(analysis, mindmap, key)

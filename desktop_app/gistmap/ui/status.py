@@ -30,7 +30,8 @@ class Status(QStatusBar):
     def describe(self, mindmap: MindMap, device: str) -> None:
         if self._described is None or self._described[0] is not mindmap or self._described[1] != device:
             self._described, count = (mindmap, device), len(mindmap.nodes)
-            facts = [f"{count:,} node{'s' * (count != 1)}"]
+            counts = {"concept": count - 1, "link": len(mindmap.shown_links)} if mindmap.is_concept else {"node": count}
+            facts = [f"{number:,} {thing}{'s' * (number != 1)}" for thing, number in counts.items()]
             if mindmap.document:
                 covered, sections = coverage(mindmap, mindmap.document)
                 facts += [f"{covered} of {sections} sections covered" if sections > 1 else "", device]

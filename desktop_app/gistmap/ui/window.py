@@ -27,6 +27,7 @@ from gistmap.ui.panes.suggestions import Suggestions
 from gistmap.ui.proposing import Proposing
 from gistmap.ui.recent import Recent
 from gistmap.ui.recovery import Recovery
+from gistmap.ui.sheet_tabs import Sheets
 from gistmap.ui.shortcuts import Shortcuts
 from gistmap.ui.status import Status
 from gistmap.ui.welcome import Welcome
@@ -54,6 +55,7 @@ class Window(QMainWindow):
         self.welcome = Welcome(self)
         self.notice = Notice()
         self.finder: Find = Find(self.canvas)
+        self.sheets: Sheets = Sheets(self)
         self.source: Source = Source(self)
         self.suggestions: Suggestions = Suggestions(self)
         self.note = Note(self.editor)
@@ -76,7 +78,7 @@ class Window(QMainWindow):
         column = QVBoxLayout(middle)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
-        for widget in (self.notice, self._focus_bar, self._pages, self.finder):
+        for widget in (self.notice, self._focus_bar, self._pages, self.sheets, self.finder):
             column.addWidget(widget, widget is self._pages)
         self.setCentralWidget(middle)
         self.setStatusBar(self.status)
@@ -153,6 +155,7 @@ class Window(QMainWindow):
     def refresh(self) -> None:
         self.menus.refresh()
         self.detail.refresh()
+        self.sheets.refresh()
         self._focus_bar.refresh(self.editor)
         for dock in self.docks.values():
             dock.refresh()

@@ -23,7 +23,7 @@ FILLER = -3.2  # Terms below this score mostly read as filler.
 
 def draft(analysis: Analysis, kind: str, size: int, wishes: Wishes, *, padded: bool = True) -> list[Entry]:
     """Unless `padded`, a map of key phrases ends early where the good ones run out."""
-    top = _centre(analysis)
+    top = title_entry(analysis)
     if is_notes(analysis.document):
         return [top, *islice(_outline(analysis, Labels(analysis.glossary)), size - 1)]
     if analysis.features is not None and kind == "ssm":
@@ -42,7 +42,7 @@ def _worthwhile(choices: list[Choice], fewest: int) -> list[Choice]:
     return choices[: max(range(min(fewest, len(choices)), len(leads)), key=leads.__getitem__)]
 
 
-def _centre(analysis: Analysis) -> Entry:
+def title_entry(analysis: Analysis) -> Entry:
     """The title, or else the subject."""
     document, glossary, count = analysis.document, analysis.glossary, len(analysis.sentences)
     subject = None if document.title or is_notes(document) else glossary.subject(0, count, count)

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from gistmap.core.errors import GistmapError
 from gistmap.engines.options import Options
-from gistmap.inference import devices, tagging
+from gistmap.inference import devices, graphing, parsing, tagging
 from gistmap.inference.cards import read_card, shipped_folder
 from gistmap.inference.governing import GoverningModel, governing_model
 from gistmap.inference.rankers import Rankers, rankers
 
-_SHIPPED = {"governing": "mrd", "ranking": "ranker", "linking": "story"}
+_SHIPPED = {"governing": "mrd", "ranking": "ranker", "linking": "story", "graphing": "doc2graph"}
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,14 @@ class Models:
         if self.own_task == "linking" and self.story.settings["mrd"] == "without":
             return None
         return governing_model(self._folder("governing"), self.device)
+
+    @property
+    def parser(self) -> parsing.Parser:
+        return parsing.parser(self.device)
+
+    @property
+    def doc2graph(self) -> graphing.Doc2Graph:
+        return graphing.doc2graph(self._folder("graphing"), self.device)
 
     def _folder(self, task: str) -> Path:
         return self.own if self.own and task == self.own_task else shipped_folder(_SHIPPED[task])

@@ -28,7 +28,8 @@ def write(mindmap: MindMap) -> bytes:
 
     file = io.BytesIO(_packed(mindmap.document))
     with zipfile.ZipFile(file, "a") as archive:
-        _add(archive, _MAP, json.dumps({"version": VERSION} | maps.packed(mindmap), default=plain))
+        sheets = {"place": mindmap.place, "others": list(map(maps.packed, mindmap.others))}
+        _add(archive, _MAP, json.dumps({"version": VERSION} | maps.packed(mindmap) | sheets, default=plain))
         for picture, name in pictures.items():
             archive.writestr(zipfile.ZipInfo(name), picture.data)
     return file.getvalue()
@@ -57,8 +58,10 @@ def read(data: bytes) -> MindMap:
             content = json.loads(archive.read(_MAP))
             if content["version"] > VERSION:
                 raise GistmapError("a newer gistmap saved this map. Update gistmap to open it.")
-            mindmap = maps.unpacked(
-                content, cache(lambda name: Picture(archive.read(name), PurePosixPath(name).suffix))
+            picture = cache(lambda name: Picture(archive.read(name), PurePosixPath(name).suffix))
+            mindmap, *others = (maps.unpacked(sheet, picture) for sheet in (content, *content.get("others", ())))
+            mindmap = replace(
+                mindmap, others=tuple(others), place=range(len(others) + 1).index(content.get("place", 0))
             )
             if _DOCUMENT in archive.namelist():
                 return replace(mindmap, document=documents.unpacked(json.loads(archive.read(_DOCUMENT))))

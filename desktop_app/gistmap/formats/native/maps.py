@@ -5,7 +5,7 @@ from dataclasses import MISSING, fields, replace
 from functools import cache
 from typing import Any
 
-from gistmap.core.mindmap import LAYOUTS, PLAIN, Branch, Link, MindMap, Node, Picture, Source, Style
+from gistmap.core.mindmap import KINDS, LAYOUTS, PLAIN, Branch, Link, MindMap, Node, Picture, Source, Style
 from gistmap.formats.native.checks import colour, numbers, require, texts
 
 
@@ -15,6 +15,8 @@ def packed(mindmap: MindMap) -> dict[str, Any]:
         "kind": mindmap.kind,
         "layout": mindmap.layout,
         "subject": mindmap.subject,
+        "weakest": mindmap.weakest,
+        "name": mindmap.name,
         "nodes": [node for node, _ in mindmap.walk()],  # Flat, as JSON parsers limit nesting.
         "links": mindmap.links,
         "deleted": sorted(mindmap.deleted),
@@ -51,9 +53,12 @@ def unpacked(saved: dict[str, Any], picture: Callable[[str], Picture]) -> MindMa
     links = tuple(map(_link, saved.get("links", ())))
     require(all(link.start in seen and link.end in seen for link in links))
     layout, subject = saved.get("layout", LAYOUTS[0]), saved.get("subject")
-    require(saved["kind"] in ("ksm", "ssm") and layout in LAYOUTS and (subject is None or subject in seen))
+    require(saved["kind"] in KINDS and layout in LAYOUTS and (subject is None or subject in seen))
     deleted, notices = frozenset(texts(saved["deleted"])), texts(saved["notices"])
-    return MindMap({n.id: n for n in nodes}, root.id, saved["kind"], deleted, notices, None, links, layout, subject)
+    require(saved["kind"] != "concept" or all(node.at and not node.children for node in nodes[1:]))
+    (weakest,), (name,) = numbers([saved.get("weakest", 0.0)]), texts([saved.get("name", "")])
+    whole = MindMap({node.id: node for node in nodes}, root.id, saved["kind"], deleted, notices)
+    return replace(whole, links=links, layout=layout, subject=subject, weakest=weakest, name=name)
 
 
 def _node(saved: dict[str, Any], picture: Callable[[str], Picture]) -> Node:
@@ -97,6 +102,7 @@ def _style(saved: dict[str, Any]) -> Style:
 
 
 def _link(saved: dict[str, Any]) -> Link:
-    link = Link(**saved)
+    link = replace(Link(**saved), source=_source(saved["source"]) if saved.get("source") else None)
+    numbers([link.strength])
     texts([link.id, link.start, link.end, link.label])
     return link

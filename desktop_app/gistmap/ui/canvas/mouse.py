@@ -104,7 +104,7 @@ class Mouse(QObject):
 
     def _aim(self) -> None:
         if (drag := self.drag) and drag.carried and drag.shape:
-            is_home = drag.shape.parent and drag.shape.rect.contains(self.point)
+            is_home = self._editor.map.is_concept or (drag.shape.parent and drag.shape.rect.contains(self.point))
             self.landing = None if is_home else pointing.landing(self._canvas.shapes, drag.carried, self.point)
             # A floating topic is being moved about, unless it is dropped right on another node.
             if not drag.shape.parent and self.landing and not self.landing.parent.rect.contains(self.point):

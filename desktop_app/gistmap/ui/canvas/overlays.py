@@ -34,6 +34,11 @@ def paint(painter: QPainter, canvas: "Canvas") -> None:
     for shown in filter(None, map(shapes.get, (editor.selected, canvas.mouse.hovered))):
         if shown.node.id != shapes.top and shown.block.children:
             painting.paint_badge(painter, shown, canvas.theme)
+    for concept in shapes.tops[1:] if editor.map.is_concept else ():
+        if concept.node.pinned:
+            painter.setPen(QPen(QColor(canvas.theme.paper), 1.5))
+            painter.setBrush(QColor(canvas.theme.faint))
+            painter.drawEllipse(concept.rect.topRight() + QPointF(-3, 3), 4.5, 4.5)
     if start := shapes.get(canvas.linking_from):
         _ring(painter, canvas, start, accent, _DASHED)
         is_keyed = editor.selected != start.node.id

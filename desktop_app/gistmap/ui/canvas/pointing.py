@@ -44,6 +44,8 @@ def link_at(layout: Layout, point: QPointF) -> Route | None:
 def landing(layout: Layout, carried: Collection[str], point: QPointF) -> Landing | None:
     """On a node or past its outer end makes a child of it. Beside it makes a sibling. `carried` is whole branches."""
     others = [shape for shape in layout.within(_around(point, LANDING_REACH)) if shape.node.id not in carried]
+    if layout.map.is_concept:  # Only a drop right on a concept links to it.
+        others = [shape for shape in others if shape.rect.contains(point)]
     if not others:
         return None
     nearest = min(others, key=lambda shape: _distance(shape.rect, point))

@@ -9,6 +9,8 @@ SIGHT = 1500  # How far off a node that is no relative can be reached.
 
 def neighbour(layout: Layout, shape: Shape, across: int, down: int) -> Shape:
     """A relative that lies that way if there is one, and otherwise whatever is nearest."""
+    if layout.map.is_concept:
+        return _nearest(shape, layout.tops, across, down)
     if shape.flow in ("both", "left", "right") and across:
         if shape.parent and across != shape.direction:
             return shape.parent

@@ -1,12 +1,12 @@
 """Adding and renaming on the canvas. The map makes room as the text grows, and it all is one undo step."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QRectF, Signal
 from PySide6.QtGui import QTextCursor
 
-from gistmap.core import content, edits
+from gistmap.core import concepts, content, edits
 from gistmap.core.mindmap import MindMap, Point
 from gistmap.drawing.routing import routes
 from gistmap.drawing.style import CAPTION, font
@@ -64,7 +64,10 @@ class Typing(QObject):
 
     def add_sibling(self, *, before: bool = False) -> None:
         key, editor = self._new_key(), self._editor
-        if self._canvas.shapes[editor.selected].parent is None:
+        if editor.map.is_concept:
+            added = edits.add(editor.map, key, PLACEHOLDER, editor.selected)
+            self._begin(_Pending("Add", replace(concepts.flattened(added), links=editor.map.links), key))
+        elif self._canvas.shapes[editor.selected].parent is None:
             self.add_child()
         else:
             self._begin(
@@ -101,6 +104,7 @@ class Typing(QObject):
         return next(edits.unused_ids(self._editor.map))
 
     def _begin(self, pending: _Pending) -> None:
+        pending = replace(pending, mindmap=concepts.flattened(pending.mindmap))
         self._canvas.display(pending.mindmap, pending.key)
         self._pending = pending
         link = pending.mindmap.link(pending.link)

@@ -71,12 +71,15 @@ class Canvas(Viewport):
         self.finish_link(None)
         before, now = self.shapes, self.editor.map
         self.display(now, self.editor.selected)
-        if (before.top, before.map.kind, before.map.layout) != (self.editor.top, now.kind, now.layout):
+        if before.top != self.editor.top or any(
+            getattr(before.map, n) != getattr(now, n) for n in ("kind", "layout", "place")
+        ):
             self.frame()
 
     def display(self, mindmap: MindMap, key: str, *, outline: bool | None = None) -> None:
         """Show a map with a node in view. It stays where it was or, if it has a new place, its parent does."""
         before, outline = self.shapes, self.shapes.outline if outline is None else outline
+        outline = outline and not mindmap.is_concept
         self.shapes = Layout(mindmap, top=self.editor.focus, outline=outline, earlier=before)
         self.page = self.shapes.bounds if outline else None
         shape = still = self.shapes[key]
@@ -119,7 +122,7 @@ class Canvas(Viewport):
             self.linking_from = None
             self.hinted.emit("")
             self.update()
-            if end and end != start:
+            if end and end != start and not (self.editor.map.is_concept and self.editor.map.root in (start, end)):
                 self.typing.add_link(start, end)
 
     def _announce(self) -> None:
@@ -132,6 +135,7 @@ class Canvas(Viewport):
             self.reveal(self.shapes[node.id].rect)
             level = len(self.editor.map.lineage(node.id)) - 1
             words = f"{node.text}, level {level}, {len(node.children)} below" + ", folded" * node.folded
+            words = node.text if self.editor.map.is_concept else words
         if words != self.accessibleDescription():
             self.setAccessibleDescription(words)
             if QAccessible.isActive():

@@ -69,7 +69,7 @@ class Source(QWidget):
             self._load(document)
         if self.view is self.text:
             self.text.load(document)
-        source = self._editor.node.source
+        source = (mindmap.link(self._editor.link) or self._editor.node).source
         self.view.show_map(Tints(mindmap), (source.start, source.end) if source and source.end else None)
 
     def add_chosen(self) -> None:

@@ -1,7 +1,9 @@
 """What the engine would do with the selected node. One click takes a suggestion, as one undo step."""
 
 import html
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
@@ -15,10 +17,18 @@ from gistmap.engines.draft import grafted
 from gistmap.ui.background import Background
 
 if TYPE_CHECKING:
+    from gistmap.engines.study.analysis import Analysis
     from gistmap.ui.window import Window
 
 DELAY = 150  # Milliseconds, so that nothing is worked out for a node that the arrow keys only pass.
-_SIGNS = {"Missing children": "+", "Better parents": "↳", "Other labels": "✎"}
+MOST_STATEMENTS = 8
+_SIGNS = {
+    "Missing links": "→",
+    "Missing concepts": "+",
+    "Missing children": "+",
+    "Better parents": "↳",
+    "Other labels": "✎",
+}
 
 
 @dataclass(frozen=True)
@@ -76,17 +86,8 @@ class Suggestions(QWidget):
             return
 
         def work(progress: Progress) -> list[Suggestion]:
-            from gistmap.engines.study import suggestions
-
-            analysis, found = proposing.analysis(document, progress), []
-            for entry in suggestions.missing_children(analysis, mindmap, key):
-                text = worded(Node(entry.id, "", source=entry.source), mindmap.kind).text
-                found.append(Suggestion("Missing children", text, entry.source.sentence, grafted(mindmap, [entry])))
-            for parent in map(mindmap.nodes.__getitem__, suggestions.better_parents(analysis, mindmap, key)):
-                found.append(Suggestion("Better parents", parent.text, "", edits.move(mindmap, [key], parent.id)))
-            for label in suggestions.other_labels(analysis, mindmap, key):
-                found.append(Suggestion("Other labels", label, "", edits.rename(mindmap, key, label)))
-            return found
+            suggest = _for_a_concept if mindmap.is_concept else _for_a_node
+            return list(suggest(proposing.analysis(document, progress), mindmap, key))
 
         self.worker.run("Suggesting", work, lambda found: self._show(found, mindmap, key))
 
@@ -124,3 +125,26 @@ class Suggestions(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._timer.start()
+
+
+def _for_a_node(analysis: "Analysis", mindmap: MindMap, key: str) -> Iterator[Suggestion]:
+    from gistmap.engines.study import suggestions
+
+    for entry in suggestions.missing_children(analysis, mindmap, key):
+        text = worded(Node(entry.id, "", source=entry.source), mindmap.kind).text
+        yield Suggestion("Missing children", text, entry.source.sentence, grafted(mindmap, [entry]))
+    for parent in map(mindmap.nodes.__getitem__, suggestions.better_parents(analysis, mindmap, key)):
+        yield Suggestion("Better parents", parent.text, "", edits.move(mindmap, [key], parent.id))
+    for label in suggestions.other_labels(analysis, mindmap, key):
+        yield Suggestion("Other labels", label, "", edits.rename(mindmap, key, label))
+
+
+def _for_a_concept(analysis: "Analysis", mindmap: MindMap, key: str) -> Iterator[Suggestion]:
+    from gistmap.engines.concepts import suggestions
+
+    found = islice(suggestions.missing(analysis, mindmap, key), MOST_STATEMENTS)
+    for other, link in sorted(found, key=lambda statement: statement[0].id not in mindmap.nodes):
+        result = suggestions.taken(mindmap, key, (other, link))
+        text = f"{result.nodes[link.start].text} {link.label} {result.nodes[link.end].text}" if link else other.text
+        group, source = "Missing links" if other.id in mindmap.nodes else "Missing concepts", (link or other).source
+        yield Suggestion(group, text, source.sentence if source else "", result)

@@ -17,6 +17,9 @@ class Tints:
         for node in self._map.nodes.values():
             if (source := node.source) and source.end:
                 found.setdefault(source.start, []).append(node.id)
+        for link in self._map.shown_links:
+            if link.source:
+                found.setdefault(link.source.start, [link.start])
         return found
 
     def colour(self, start: int) -> str | None:
