@@ -1,4 +1,7 @@
 import os
+import shutil
+import subprocess
+import time
 from importlib.resources import files
 from pathlib import Path
 
@@ -36,3 +39,30 @@ def write(tmp_path):
 def outline():
     """A map as indented lines, to compare at a glance."""
     return lambda mindmap: ["  " * depth + node.text for node, depth in mindmap.walk()]
+
+
+class XServer:
+    def __init__(self, display):
+        self.display = display
+
+    def xdotool(self, *words):
+        environment = os.environ | {"DISPLAY": self.display}
+        return subprocess.run(["xdotool", *words], env=environment, capture_output=True, text=True).stdout.split()
+
+    def until(self, found, step=lambda: None):
+        deadline = time.monotonic() + 90
+        while not (result := found()):
+            assert time.monotonic() < deadline
+            step()
+            time.sleep(0.2)
+        return result
+
+
+@pytest.fixture
+def x_server():
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        pytest.skip("needs Xvfb and xdotool")
+    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        yield XServer(f":{server.stdout.readline().strip()}")
+        server.terminate()

@@ -1,6 +1,6 @@
 """Draft a mind map from a document, offline.
 
-The names in `__all__` are the public interface. Every submodule is private and may change.
+The names in `__all__` are the public interface. So are those of `gistmap.plugins`; any other submodule is private.
 """
 
 import os
@@ -40,14 +40,18 @@ def generate(
 
 
 def load(path: str | os.PathLike[str]) -> MindMap:
-    """A map that was saved as `.gistmap`."""
+    """A map from a `.gistmap`, `.mm`, `.xmind`, `.opml`, `.cxl` or `.md` file."""
     from gistmap import formats
 
     return formats.load(Path(path))
 
 
-def save(proposal: MindMap, path: str | os.PathLike[str]) -> None:
-    """Write the map in the format that the path's suffix names. A failure leaves any old file whole."""
+def save(proposal: MindMap, path: str | os.PathLike[str]) -> str:
+    """Write the map in the format that the path's suffix names. A failure leaves any old file whole.
+
+    The result says what the format could not hold, and is empty if it holds everything.
+    """
     from gistmap import formats
 
     formats.save(proposal, [Path(path)])
+    return formats.left_out(proposal, Path(path))

@@ -11,11 +11,11 @@ from pathlib import Path
 from gistmap.core import parts
 from gistmap.core.document import Document
 from gistmap.core.errors import GistmapError, PasswordNeeded
-from gistmap.core.mindmap import KINDS
+from gistmap.core.mindmap import KINDS, MindMap
 from gistmap.core.progress import Progress, silent
 from gistmap.training import command as training
 
-_COMMANDS = ("map", "read", "convert", "doctor", "train")
+_COMMANDS = ("map", "read", "convert", "addon", "doctor", "train")
 _DEVICES = ("auto", "cpu", "cuda")
 
 
@@ -58,7 +58,7 @@ def _parser() -> argparse.ArgumentParser:
 
     mapping = commands.add_parser("map", help="write a map of a document")
     mapping.add_argument("documents", nargs="+", type=Path, metavar="DOC", help="several make one map")
-    mapping.add_argument("-o", "--out", type=Path, action="append", required=True, help=".mm, .xmind or .gistmap")
+    mapping.add_argument("-o", "--out", type=Path, action="append", required=True, help="its ending picks the format")
     mapping.add_argument("--kind", choices=KINDS, default="ksm", help="key phrases (default), sentences or concepts")
     mapping.add_argument("--nodes", type=training.positive, metavar="N", help="at most N (default: fits the length)")
     mapping.add_argument("--engine", metavar="NAME", help="study (default), mrd or lexrank; for concepts, doc2graph")
@@ -76,10 +76,14 @@ def _parser() -> argparse.ArgumentParser:
     reading.set_defaults(run=_read)
 
     converting = commands.add_parser("convert", help="write a saved map in another format")
-    converting.add_argument("source", type=Path, metavar="IN", help="a .gistmap file")
+    converting.add_argument("source", type=Path, metavar="IN", help=".gistmap, .mm, .xmind, .opml, .cxl or .md")
     converting.add_argument("out", type=Path, metavar="OUT")
     converting.add_argument("--root", metavar="TEXT", help="make the node with this text the centre")
     converting.set_defaults(run=_convert)
+
+    addon = commands.add_parser("addon", help="write the add-on that drafts branches inside Freeplane")
+    addon.add_argument("-o", "--out", type=Path, default=Path("gistmap.addon.mm"), help="default: %(default)s")
+    addon.set_defaults(run=_addon)
 
     doctor = commands.add_parser("doctor", help="show versions, the device in use and why, and the models")
     doctor.add_argument("--device", choices=_DEVICES, default="auto", help="the choice to check")
@@ -122,11 +126,11 @@ def _map(args: argparse.Namespace) -> None:
     from gistmap import engines, formats
 
     for path in args.out:
-        formats.check_suffix(path)
+        formats.format_of(path)
     options = engines.Options(args.kind, args.nodes, args.engine, args.labels, args.device, args.model)
     with _terminal_progress() as progress:
         proposal = engines.propose(_document(args.documents, args, progress), options, progress)
-    formats.save(proposal, args.out)
+    _save(proposal, args.out)
     _tell(proposal.notices)
 
 
@@ -144,13 +148,21 @@ def _convert(args: argparse.Namespace) -> None:
     from gistmap import formats
     from gistmap.core import concepts, edits
 
+    formats.format_of(args.out)
     mindmap = formats.load(args.source)
     if args.root is not None:
         found = mindmap.saying(args.root)
         if len(found) != 1:
             raise GistmapError(f"{args.source}: {len(found)} nodes say {args.root!r}. Give text that only one has.")
         mindmap = (concepts.as_tree if mindmap.is_concept else edits.reroot)(mindmap, found[0])
-    formats.save(mindmap, [args.out])
+    _save(mindmap, [args.out])
+
+
+def _save(mindmap: MindMap, paths: Sequence[Path]) -> None:
+    from gistmap import formats
+
+    formats.save(mindmap, paths)
+    _tell([lack for path in paths if (lack := formats.left_out(mindmap, path))])
 
 
 def _document(paths: Sequence[Path], args: argparse.Namespace, progress: Progress) -> Document:
@@ -167,8 +179,15 @@ def _tell(notices: Sequence[str]) -> None:
         print("gistmap:", notice, file=sys.stderr)
 
 
+def _addon(args: argparse.Namespace) -> None:
+    from gistmap.formats.freemind import addon
+
+    addon.save(args.out)
+    print(addon.HOW_TO_INSTALL.format(args.out))
+
+
 def _doctor(args: argparse.Namespace) -> None:
-    from gistmap.inference.doctor import report
+    from gistmap.doctor import report
 
     for line in report(args.device):
         print(line)

@@ -4,7 +4,7 @@ import errno
 import os
 import secrets
 import shutil
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,11 +14,19 @@ _CAUSES = dict.fromkeys((errno.ENOSPC, errno.EDQUOT), "the disk is full. Free so
 _CAUSES |= dict.fromkeys((errno.EACCES, errno.EROFS), "the folder is read-only or the file is in use. Choose another.")
 
 
-def write_files(contents: Mapping[Path, bytes]) -> None:
-    """Replace each file with its bytes. None is replaced until all have been written in full."""
+def write_files(contents: Mapping[Path, bytes], inside: Collection[Path] = ()) -> None:
+    """Replace each file with its bytes. None is replaced until all have been written in full.
+
+    Folders are made as they are needed, but only `inside` these, which must be there already.
+    """
     drafts: dict[Path, Path] = {}
     try:
         for path, data in contents.items():
+            if (
+                any(folder in path.parent.parents and folder.is_dir() for folder in inside)
+                and path.parent not in inside
+            ):
+                path.parent.mkdir(parents=True, exist_ok=True)
             target = Path(os.path.realpath(path))
             if target.is_dir():
                 raise GistmapError(f"{path}: this is a folder. Give the name of a file.")

@@ -79,9 +79,38 @@ def as_tree(mindmap: MindMap, centre: str | None = None, *, whole: bool = True) 
         key: replace(mindmap.nodes[key], children=tuple(children[key]), branch=None, at=None, typed=True, pinned=True)
         for key in parents
     }
+    x, y = mindmap.nodes[root].at or (0, 0)
+    for key in children[root]:
+        if parents[key] is None and (at := mindmap.nodes[key].at):  # No link leads to it.
+            nodes[key] = replace(nodes[key], at=(at[0] - x, at[1] - y))
     among = (replace(k, typed=True) for k in mindmap.shown_links if mindmap.root not in (k.start, k.end))
     links = tuple(k for k in among if whole or k.label or not (parents[k.start] == k.end or parents[k.end] == k.start))
-    return settled(replace(mindmap, nodes=nodes, root=root, kind="ksm", links=links, subject=root, weakest=0))
+    return settled(
+        replace(mindmap, nodes=nodes, root=root, kind="ksm", links=links, subject=root, weakest=0, foreign=None)
+    )
+
+
+def as_graph(mindmap: MindMap) -> MindMap:
+    """A mind map with its branches as links, and each node level with the middle of its leaves."""
+    if mindmap.is_concept:
+        return mindmap
+    walked, rows = list(mindmap.walk()), dict[str, float]()
+    y = TOP
+    for node, _ in walked:
+        if not node.children:
+            height = size_of(node.text, CONCEPT_TYPE)[1] + 20
+            rows[node.id], y = y + height / 2, y + round(height)
+    for node, _ in reversed(walked):
+        if node.children:
+            rows[node.id] = (rows[node.children[0]] + rows[node.children[-1]]) / 2
+    nodes = {n.id: replace(n, children=(), at=(300 * depth, round(rows[n.id]))) for n, depth in walked}
+    labelled = {content.pair_id(link.start, link.end) for link in mindmap.shown_links}
+    hung = ((mindmap.parents[node.id], node.id) for node, depth in walked if depth and not node.at)
+    stems = (
+        Link(f"stem {child}", parent, child) for parent, child in hung if content.pair_id(parent, child) not in labelled
+    )
+    title = Node(next(edits.unused_ids(mindmap)), mindmap.nodes[mindmap.root].text, children=tuple(nodes))
+    return MindMap({title.id: title, **nodes}, title.id, "concept", links=(*stems, *mindmap.shown_links))
 
 
 def flattened(mindmap: MindMap) -> MindMap:

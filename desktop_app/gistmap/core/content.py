@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from gistmap.core.mindmap import Link, MindMap
+from gistmap.core.mindmap import Link, MindMap, retyped
 
 
 def amend(mindmap: MindMap, keys: Collection[str], **fields: Any) -> MindMap:
@@ -67,5 +67,5 @@ def substitute(mindmap: MindMap, keys: Collection[str], pattern: re.Pattern[str]
     changed = []
     for node in map(mindmap.nodes.__getitem__, keys):
         text, note = (pattern.sub(lambda match: new, old) for old in (node.text, node.note))
-        changed.append(replace(node, text=text, note=note, typed=node.typed or text != node.text))
+        changed.append(replace(retyped(node, text), note=note))
     return mindmap.changed(*changed)

@@ -49,7 +49,8 @@ def plant(
     """
     new = [node for node, depth in piece.walk() if depth]
     unused = (key for key in edits.unused_ids(mindmap) if key not in piece.nodes)
-    ids = {node.id: node.id if tied and node.source and node.id not in mindmap.nodes else next(unused) for node in new}
+    own = {node.id for node in new if (tied and node.source) or node.foreign} - mindmap.nodes.keys()
+    ids = {node.id: node.id if node.id in own else next(unused) for node in new}
     nodes = []
     for node in new:
         node = replace(node, id=ids[node.id], children=tuple(ids[c] for c in node.children), branch=None, pinned=True)

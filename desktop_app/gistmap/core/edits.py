@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import count, pairwise
 
 from gistmap.core.branches import settled
-from gistmap.core.mindmap import MindMap, Node, Point, Side
+from gistmap.core.mindmap import MindMap, Node, Point, Side, retyped
 
 
 def unused_ids(mindmap: MindMap) -> Iterator[str]:
@@ -36,8 +36,7 @@ def add_above(mindmap: MindMap, key: str, text: str, child: str) -> MindMap:
 
 
 def rename(mindmap: MindMap, key: str, text: str) -> MindMap:
-    node = mindmap.nodes[key]
-    return mindmap if text == node.text else mindmap.changed(replace(node, text=text, typed=True))
+    return mindmap.changed(retyped(mindmap.nodes[key], text))
 
 
 def fold(mindmap: MindMap, keys: Collection[str], folded: bool) -> MindMap:

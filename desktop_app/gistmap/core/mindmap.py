@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import takewhile
+from operator import eq
 from typing import Literal
 
 from gistmap.core.document import Document
@@ -50,6 +52,25 @@ PLAIN = Style()
 
 
 @dataclass(frozen=True, slots=True)
+class Run:
+    """A stretch of a node's text with a style of its own."""
+
+    start: int
+    end: int
+    style: Style
+
+
+@dataclass(frozen=True, slots=True)
+class Foreign:
+    """A node, a link or a sheet as another program wrote it. Its own format writes it back with only what changed."""
+
+    format: str
+    markup: str = field(repr=False)
+    extras: tuple[str, ...] = ()  # What it holds that gistmap does not show, as plural nouns.
+    files: tuple[tuple[str, bytes], ...] = field(default=(), repr=False)  # The rest of its archive.
+
+
+@dataclass(frozen=True, slots=True)
 class Picture:
     data: bytes = field(repr=False)
     suffix: str
@@ -71,6 +92,9 @@ class Node:
     picture: Picture | None = None
     url: str = ""
     at: Point | None = None  # A floating topic is a child of the centre with no line to it, and this place from it.
+    runs: tuple[Run, ...] = ()
+    sums: int = 0  # A summary topic brackets so many of the siblings before it.
+    foreign: Foreign | None = None
 
     @property
     def is_decided(self) -> bool:
@@ -81,7 +105,8 @@ class Node:
     @property
     def full_note(self) -> str:
         """The person's note, then the passage and its page."""
-        return "\n".join(filter(None, (self.note, self.citation)))
+        citation = self.citation
+        return self.note if citation in self.note else "\n".join(filter(None, (self.note, citation)))
 
     @property
     def citation(self) -> str:
@@ -103,6 +128,7 @@ class Link:
     source: Source | None = None  # The sentence that is its evidence.
     strength: float = 1.0
     typed: bool = True  # The person drew, labelled or turned it.
+    foreign: Foreign | None = None
 
 
 @dataclass(frozen=True)
@@ -122,6 +148,7 @@ class MindMap:
     name: str = ""  # Of its sheet.
     others: tuple["MindMap", ...] = ()  # The other sheets of its file.
     place: int = 0  # Among all the sheets.
+    foreign: Foreign | None = None
 
     @property
     def is_concept(self) -> bool:
@@ -195,3 +222,17 @@ def worded(node: Node, kind: str) -> Node:
     if node.source is None or node.typed:
         return node
     return replace(node, text=node.source.sentence if kind == "ssm" else node.source.phrase)
+
+
+def retyped(node: Node, text: str) -> Node:
+    """The runs keep to the words that are unchanged at either end."""
+    if text == node.text:
+        return node
+    head = sum(takewhile(bool, map(eq, node.text, text)))
+    tail = sum(takewhile(bool, map(eq, node.text[head:][::-1], text[head:][::-1])))
+
+    def moved(place: int) -> int:
+        return place if place <= head else max(place, len(node.text) - tail) + len(text) - len(node.text)
+
+    runs = (Run(moved(run.start), moved(run.end), run.style) for run in node.runs)
+    return replace(node, text=text, typed=True, runs=tuple(run for run in runs if run.start < run.end))

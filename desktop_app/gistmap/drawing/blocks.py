@@ -15,6 +15,7 @@ BADGE_RADIUS = 9
 FAMILY_GAP = 2  # Above and below a node's children, so that cousins stand further apart than siblings.
 INDENT = 28
 COLUMN_GAP = 8
+BRACKET = 30
 ICON_GAP = 3
 CAPTION_GAP = 18  # For the arrow beside a label on a stem.
 
@@ -46,6 +47,7 @@ class Block:
     size: int = 1
     children: list["Block"] = field(default_factory=list)
     offsets: list[Point] = field(default_factory=list)
+    brackets: dict[int, Point] = field(default_factory=dict)  # By a summary's index, the top and bottom of its group.
     drawn: dict[object, Any] = field(default_factory=dict)  # Shapes that painting keeps between frames.
 
 
@@ -60,7 +62,7 @@ def icon_step(look: Tier) -> float:
 
 def build(node: Node, setting: Setting, children: list[Block]) -> Block:
     look = setting.look
-    text = label(node.text, look, node.style)
+    text = label(node.text, look, node.style, node.runs)
     width, height = text.width + (len(node.icons) + bool(node.note) + bool(node.url)) * icon_step(look), text.height
     if node.picture:
         _, size = pictures.image(node.picture)
@@ -90,14 +92,31 @@ def caption_room(block: Block) -> float:
 def _fan(block: Block, children: list[Block]) -> None:
     for flow, direction in (("right", 1), ("left", -1)):
         if side := [child for child in children if child.setting.flow == flow]:
-            look = side[0].setting.look
-            height = sum([child.bottom - child.top for child in side]) + look.gap * (len(side) - 1)
+            look, first = side[0].setting.look, len(block.children)
+            places, brackets, height = _stacked(side, look.gap)
             reach = block.width / 2 + look.reach + min(60, height / 25)  # A tall fan needs room to open.
-            y = -height / 2
-            for child in side:
-                block.offsets.append((direction * (reach + caption_room(child) + child.width / 2), y - child.top))
-                y += child.bottom - child.top + look.gap
+            block.offsets += [(direction * (reach + x), y - height / 2) for x, y in places]
+            block.brackets |= {first + n: (a - height / 2, b - height / 2) for n, (a, b) in brackets.items()}
             block.children += side
+
+
+def _stacked(side: list[Block], gap: float) -> tuple[list[Point], dict[int, Point], float]:
+    """Outwards and downwards from the top of the stack. A summary stands beyond the siblings that it sums up."""
+    places: list[Point] = []
+    brackets: dict[int, Point] = {}
+    y = 0.0
+    for number, child in enumerate(side):
+        if child.node.sums and (group := [n for n in range(number) if n not in brackets][-child.node.sums :]):
+            top, bottom = places[group[0]][1] + side[group[0]].top, places[group[-1]][1] + side[group[-1]].bottom
+            beside = (n for n in range(number) if places[n][1] + side[n].bottom > top)
+            beyond = max(places[n][0] + max(side[n].right, -side[n].left) for n in beside)
+            level = max((top + bottom) / 2, top - child.top)
+            places.append((beyond + BRACKET + caption_room(child) + child.width / 2, level))
+            brackets[number], y = (top, bottom), max(y, level + child.bottom + gap)
+        else:
+            places.append((caption_room(child) + child.width / 2, y - child.top))
+            y += child.bottom - child.top + gap
+    return places, brackets, y - gap
 
 
 def _row(block: Block, children: list[Block]) -> None:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QFontMetricsF, QTextLayout, QTextOption
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QTextLayout, QTextOption
 
-from gistmap.core.mindmap import PLAIN, Style
+from gistmap.core.mindmap import PLAIN, Run, Style
 from gistmap.drawing.style import CAPTION, Tier, font
 
 MOST_SHOWN = 5000  # Characters. A longer text is kept whole, and drawn up to here.
@@ -22,10 +22,12 @@ class Label:
 
 
 @lru_cache(maxsize=20_000)
-def label(text: str, look: Tier, style: Style = PLAIN) -> Label:
+def label(text: str, look: Tier, style: Style = PLAIN, runs: tuple[Run, ...] = ()) -> Label:
     text = text if len(text) <= MOST_SHOWN else text[:MOST_SHOWN] + "…"
     lines = QTextLayout(text.replace("\n", "\u2028") or " ", font(look, text, style))
     lines.setCacheEnabled(True)
+    if runs:
+        lines.setFormats([_range(text, run) for run in runs])
     lines.setTextOption(_option(look.centred, direction(text)))
     # The longer the text the wider its lines, so that a sentence is a block and not a column.
     shortest, longest = look.line
@@ -40,6 +42,21 @@ def label(text: str, look: Tier, style: Style = PLAIN) -> Label:
                 break
     _, height = _wrap(lines, width + 1)  # Alignment is within the line's width, which is only now known.
     return Label(lines, width + 1, height)
+
+
+def _range(text: str, run: Run) -> QTextLayout.FormatRange:
+    found = QTextLayout.FormatRange()
+    found.start, end = (len(text[:place].encode("utf-16-le", "surrogatepass")) // 2 for place in (run.start, run.end))
+    found.length = end - found.start
+    if run.style.bold:
+        found.format.setFontWeight(QFont.Weight.Bold)
+    if run.style.italic:
+        found.format.setFontItalic(True)
+    if run.style.struck:
+        found.format.setFontStrikeOut(True)
+    if run.style.ink and QColor(run.style.ink).saturation() > 60:  # Black and greys are left to the theme.
+        found.format.setForeground(QColor(run.style.ink))
+    return found
 
 
 def caption_size(text: str) -> tuple[float, float]:

@@ -107,6 +107,6 @@ def _paint_stems(painter: QPainter, shape: Shape, visible: QRectF, theme: Theme)
     top, bottom = visible.top() - shape.y, visible.bottom() - shape.y
     painter.translate(shape.x, shape.y)
     for index, (child, (_, y)) in enumerate(zip(block.children, block.offsets, strict=True)):
-        if min(0, y) - 20 < bottom and top < max(0, y) + 20:
+        if (min(0, y) - 20 < bottom and top < max(0, y) + 20) or child.node.sums:
             painter.fillPath(stem(block, index), hue(child.setting.colour, theme))
     painter.translate(-shape.x, -shape.y)

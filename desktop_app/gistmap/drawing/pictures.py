@@ -1,5 +1,6 @@
 """The icons and pictures in nodes."""
 
+import re
 from functools import cache, lru_cache
 from importlib.resources import files
 
@@ -27,8 +28,10 @@ def icon(name: str) -> QSvgRenderer:
 @lru_cache(maxsize=100)
 def image(picture: Picture) -> tuple[QImage, QSizeF]:
     """The pixels, and their size on the map. A picture that Qt cannot read is a grey square."""
-    # An SVG may name other files, and is better not opened.
-    pixels = QImage() if b"<svg" in picture.data[:2000] else QImage.fromData(QByteArray(picture.data))
+    names_files = b"<svg" in picture.data and re.search(
+        rb"href\s*=\s*.(?!#|data:)", picture.data
+    )  # Qt would open them.
+    pixels = QImage() if names_files else QImage.fromData(QByteArray(picture.data))
     if pixels.isNull():
         pixels = QImage(40, 40, QImage.Format.Format_RGB32)
         pixels.fill(Qt.GlobalColor.lightGray)

@@ -129,7 +129,11 @@ def _best(curves: dict[Way, Curve], caption: Point, obstacles: list[Edges]) -> W
     lengths = {way: sum(map(math.dist, track, track[1:])) for way, track in rough.items()}
     best, lowest = next(iter(curves)), math.inf
     for way in sorted(curves, key=lengths.__getitem__):
-        if (cost := lengths[way] + 3 * max(0, caption[0] + 30 - lengths[way]) * (way.leaving != _DIRECT)) >= lowest:
+        # A bowed line leaves by the corners, and so may be the shorter.
+        cost = lengths[way] + (
+            3 * abs(way.pull) if way.leaving == _DIRECT else 3 * max(0, caption[0] + 30 - lengths[way])
+        )
+        if cost >= lowest:
             continue
         track = [_along(curves[way], step / STEPS) for step in range(STEPS + 1)]
         near, hit = _touching(_span(track), obstacles), set()
@@ -141,7 +145,7 @@ def _best(curves: dict[Way, Curve], caption: Point, obstacles: list[Edges]) -> W
             if cost + DETOUR * len(hit) >= lowest:
                 break
         else:
-            boxes = ((step, _span([track[step]], (caption[0] + 8, caption[1] + 8))) for step in _MIDDLE_FIRST)
+            boxes = ((step, _span([track[step]], (caption[0] + 8, caption[1] + 16))) for step in _MIDDLE_FIRST)
             free = next((step for step, box in boxes if not _touching(box, obstacles)), None)
             if (cost := cost + DETOUR * (len(hit) + 10 * (free is None and caption[0] > 20))) < lowest:
                 best, lowest = way._replace(step=free or way.step), cost

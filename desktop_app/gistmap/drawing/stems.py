@@ -5,7 +5,7 @@ import math
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainterPath, QPainterPathStroker
 
-from gistmap.drawing.blocks import INDENT, Block, caption_room
+from gistmap.drawing.blocks import BRACKET, INDENT, Block, caption_room
 
 
 def stem(parent: Block, index: int) -> QPainterPath:
@@ -17,6 +17,8 @@ def stem(parent: Block, index: int) -> QPainterPath:
             path = QPainterPath()
             radius = 4.5 if child.setting.level == 1 else 3
             path.addEllipse(end - QPointF(7, 0), radius, radius)
+        elif index in parent.brackets:
+            path = _bracket(end, *parent.brackets[index])
         elif flow == "list":
             path = _elbow(start, end, child.setting.look.stem[1] + 0.2)
         else:
@@ -45,6 +47,21 @@ def _elbow(start: QPointF, end: QPointF, width: float) -> QPainterPath:
     line.lineTo(corner - QPointF(0, 8))
     line.quadTo(corner, corner + QPointF(8, 0))
     line.lineTo(end)
+    return _stroked(line, width)
+
+
+def _bracket(end: QPointF, top: float, bottom: float) -> QPainterPath:
+    outwards = math.copysign(1, end.x())
+    tips, back = end.x() - outwards * (BRACKET - 6), end.x() - outwards * (BRACKET - 14)
+    line = QPainterPath(QPointF(tips, top))
+    for corner in ((back, top), (back, max(bottom, end.y())), (back, bottom), (tips, bottom)):
+        line.lineTo(*corner)
+    line.moveTo(back, end.y())
+    line.lineTo(end)
+    return _stroked(line, 1.8)
+
+
+def _stroked(line: QPainterPath, width: float) -> QPainterPath:
     stroker = QPainterPathStroker()
     stroker.setWidth(width)
     stroker.setCapStyle(Qt.PenCapStyle.FlatCap)

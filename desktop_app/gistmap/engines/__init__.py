@@ -1,43 +1,40 @@
 """From a document to a proposed map. Private to gistmap."""
 
-from dataclasses import replace
-from importlib import import_module
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
+from gistmap.core import plugins
 from gistmap.core.document import Document
 from gistmap.core.errors import GistmapError
 from gistmap.core.mindmap import KINDS, MindMap
 from gistmap.core.progress import Progress, silent
-from gistmap.engines.draft import to_map
-from gistmap.engines.options import Options, fitting_size
-from gistmap.language.identifying import NAMES
+from gistmap.engines.options import Options
 
-__all__ = ["Options", "propose"]
+__all__ = ["Engine", "Options", "propose"]
 
-# Each is a function of that name in that module. The first is the default.
-ENGINES = {"study": "study", "mrd": "paper", "lexrank": "paper"}
-CONCEPT_ENGINES = {"study": "concepts", "doc2graph": "concepts"}
-_WITHOUT_MODELS = (
-    "This text is in {} and the models know only English, so the map comes from how often its words recur."
-)
+DEFAULT = "study"
+
+
+@dataclass(frozen=True)
+class Engine:
+    propose: Callable[[Document, Options, Progress], MindMap]
+    kinds: tuple[str, ...] = ("ksm", "ssm")
 
 
 def propose(document: Document, options: Options, progress: Progress = silent) -> MindMap:
-    engines = CONCEPT_ENGINES if options.kind == "concept" else ENGINES
-    name = options.engine or next(iter(engines))
-    for what, value, choices in (
-        ("kind", options.kind, KINDS),
-        (f"engine for the kind {options.kind}", name, tuple(engines)),
-        ("labels", options.labels or "rake", ("study", "rake", "yake")),
-    ):
-        if value not in choices:
-            raise GistmapError(f"{value!r} is not a choice of {what}. Choose {' or '.join(choices)}.")
+    name = options.engine or DEFAULT
+    _check("kind", options.kind, KINDS)
+    _check("engine", name, tuple(plugins.names(plugins.ENGINES)))
+    _check("labels", options.labels or "rake", ("study", "rake", "yake"))
     if options.nodes is not None and options.nodes < 1:
         raise GistmapError(f"A map cannot have {options.nodes} nodes. Ask for 1 or more.")
-    engine = getattr(import_module(f"gistmap.engines.{engines[name]}"), name)
-    if options.kind == "concept":
-        proposal = engine(document, options, progress)
-    else:
-        proposal = to_map(engine(document, options.nodes or fitting_size(document), options, progress), options.kind)
-    is_foreign = document.language != "en" and name != "lexrank" and (name != "mrd" or options.model is None)
-    notices = [_WITHOUT_MODELS.format(NAMES[document.language])] * is_foreign
-    return replace(proposal, notices=(*document.notices, *notices), document=document)
+    engine: Engine = plugins.load(plugins.ENGINES, name, Engine)
+    _check(f"kind for the engine {name}", options.kind, engine.kinds)
+    with plugins.blamed(plugins.ENGINES, name):
+        proposal = engine.propose(document, options, progress)
+        return replace(proposal, notices=(*document.notices, *proposal.notices), document=document)
+
+
+def _check(what: str, value: str, choices: tuple[str, ...]) -> None:
+    if value not in choices:
+        raise GistmapError(f"{value!r} is not a choice of {what}. Choose {' or '.join(choices)}.")

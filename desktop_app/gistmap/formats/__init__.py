@@ -1,38 +1,70 @@
-"""Map files, one module a format. Private to gistmap."""
+"""Map files, one module or package a format. Private to gistmap."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
+from gistmap.core import plugins
 from gistmap.core.atomic import write_files
 from gistmap.core.errors import GistmapError
 from gistmap.core.mindmap import MindMap
-from gistmap.formats import freemind, native, xmind
+from gistmap.formats import limits, losses
+from gistmap.formats.format import Format
 
 NATIVE = ".gistmap"
-WRITERS: dict[str, Callable[[MindMap], bytes]] = {".mm": freemind.write, ".xmind": xmind.write, NATIVE: native.write}
 
 
-def check_suffix(path: Path) -> None:
-    if path.suffix.lower() not in WRITERS:
-        raise GistmapError(f"{path}: the ending names no map format. Use {' or '.join(WRITERS)}.")
+def working() -> dict[str, Format]:
+    """By suffix."""
+    found = {}
+    for name in plugins.names(plugins.FORMATS):
+        with suppress(GistmapError):
+            found[f".{name}"] = plugins.load(plugins.FORMATS, name, Format)
+    return found
 
 
-def save(mindmap: MindMap, paths: Iterable[Path]) -> None:
-    contents = {}
+def format_of(path: Path) -> Format:
+    if (name := _name(path)) not in (names := plugins.names(plugins.FORMATS)):
+        raise GistmapError(f"{path}: the ending names no map format. Use {' or '.join(f'.{name}' for name in names)}.")
+    found: Format = plugins.load(plugins.FORMATS, name, Format)
+    return found
+
+
+def left_out(mindmap: MindMap, path: Path) -> str:
+    """A sentence on what the file would lack, if anything."""
+    counts = losses.losses(mindmap, format_of(path))
+    return f"{path.name} cannot hold {losses.listed(counts)}." if counts else ""
+
+
+def save(mindmap: MindMap, paths: Sequence[Path]) -> None:
+    contents: dict[Path, bytes] = {}
     for path in paths:
-        check_suffix(path)
-        contents[path] = WRITERS[path.suffix.lower()](mindmap)
-    write_files(contents)
+        format = format_of(path)
+        with plugins.blamed(plugins.FORMATS, _name(path)):
+            written = format.write(mindmap, path)
+        contents |= written if isinstance(written, Mapping) else {path: written}
+    write_files(contents, inside={path.parent for path in paths})
 
 
 def load(path: Path) -> MindMap:
+    if (read := format_of(path).read) is None:
+        raise GistmapError(f"{path}: gistmap writes this format, and does not read it. Choose a map.")
     try:
-        if path.suffix.lower() != NATIVE:
-            raise GistmapError(f"gistmap opens only its own maps. Choose a {NATIVE} file.")
-        if path.stat().st_size > native.MOST_BYTES:
-            raise GistmapError(f"this is past the limit of {native.MOST_BYTES // 10**6} MB. Open another map.")
-        return native.read(path.read_bytes())
+        limits.check_bytes(path.stat().st_size, limits.NATIVE_BYTES if path.suffix.lower() == NATIVE else limits.BYTES)
+        if not (data := path.read_bytes()):
+            raise GistmapError("the file is empty. Open another copy of it.")
+        with plugins.blamed(plugins.FORMATS, _name(path)):
+            mindmap = read(data, path)
     except OSError as error:
         raise GistmapError(f"{path}: cannot open the file ({error.strerror}). Check its name and folder.") from error
     except GistmapError as error:
         raise GistmapError(f"{path}: {error}") from error
+    if path.suffix.lower() != NATIVE and (unshown := losses.unshown(mindmap)):
+        notice = f"Not shown here, and kept when you save as {path.suffix.lower()}: {losses.listed(unshown)}."
+        return replace(mindmap, notices=(*mindmap.notices, notice))
+    return mindmap
+
+
+def _name(path: Path) -> str:
+    return path.suffix.lower()[1:]

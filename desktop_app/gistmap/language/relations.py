@@ -197,6 +197,8 @@ def _statement(
         and any(parse.roles[t] == "dobj" and parse.heads[t] == path[-1] for t in tokens)
     ):
         return None  # Two objects with nothing between them are a fault of the parse.
+    if any(parse.is_noun(t) and parse.tokens[t + 1] == "," and t + 2 in chosen for t in tokens):
+        return None
     if " that of" in " ".join(words):
         return None
     if words in (("are",), ("were",)) and (parse.roles[end] == "conj" or parse.under(end, "conj")):

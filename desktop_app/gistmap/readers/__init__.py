@@ -7,15 +7,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from gistmap.core import parts
+from gistmap.core.decoding import unix_lines
 from gistmap.core.document import Document, Original
 from gistmap.core.errors import GistmapError, PasswordNeeded
 from gistmap.core.progress import Progress, silent
 from gistmap.readers import limits, plain_text, recognising
 from gistmap.readers.assembly import assemble, titled
-from gistmap.readers.decoding import unix_lines
 from gistmap.readers.passages import Extract, Passage, Request
 
-SUFFIXES = recognising.SUFFIXES
+suffixes = recognising.suffixes
 PASTED = "Pasted text"
 
 
@@ -39,7 +39,7 @@ def read_files(
 def read_pasted(text: str, progress: Progress = silent) -> Document:
     with _naming(PASTED):
         limits.check(len(text), limits.TEXT_BYTES, " of text")
-        return assemble(titled(plain_text.read(unix_lines(text))), PASTED, progress)
+        return assemble(titled(plain_text.from_text(unix_lines(text))), PASTED, progress)
 
 
 def _extract(path: Path, request: Request) -> Extract:

@@ -4,9 +4,9 @@ import posixpath
 import re
 from urllib.parse import unquote
 
+from gistmap.core.decoding import decode
 from gistmap.core.errors import GistmapError
 from gistmap.readers import archive, faked_headings, markup
-from gistmap.readers.decoding import decode
 from gistmap.readers.passages import Extract, Passage, Request
 
 _APPARATUS = {"cover", "title-page", "titlepage", "toc", "copyright-page", "colophon", "index", "bibliography", "loi"}

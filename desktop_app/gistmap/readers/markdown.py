@@ -4,8 +4,9 @@ import re
 
 from markdown_it import MarkdownIt
 
+from gistmap.core.decoding import decode
 from gistmap.readers import faked_headings, limits, markup
-from gistmap.readers.passages import Extract
+from gistmap.readers.passages import Extract, Request
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(\s*[\w-]+:.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)", re.S)
 _TITLE = re.compile(r"^title:[ \t]*[\"']?(.*?)[\"']?$", re.M | re.I)
@@ -13,7 +14,11 @@ _TITLE = re.compile(r"^title:[ \t]*[\"']?(.*?)[\"']?$", re.M | re.I)
 _EXTENSIONS = re.compile(r"^:::.*$|^\$\$[^$]{1,5000}\$\$|\[\^[^\]\s]{1,40}\]:?|\{[#.:][^{}\n]{1,100}\}", re.M)
 
 
-def read(text: str) -> Extract:
+def read(data: bytes, request: Request) -> Extract:
+    return from_text(decode(data))
+
+
+def from_text(text: str) -> Extract:
     titles = []
     if front := _FRONT_MATTER.match(text):
         titles = _TITLE.findall(front[1])

@@ -3,8 +3,9 @@
 import re
 from itertools import pairwise
 
+from gistmap.core.decoding import decode
 from gistmap.readers import faked_headings, limits, markdown
-from gistmap.readers.passages import Extract, Passage
+from gistmap.readers.passages import Extract, Passage, Request
 
 _MARKDOWN_HEADING = re.compile(r"(?:\A|\n\n)\s?#{1,6} (?![a-z]+ .*\.$)\S", re.M)
 _BULLET = re.compile(r"(?:[-*+–•◦▪·‣]|\d{1,2}[.)]|[a-z]\))\s+|[•・]")
@@ -18,9 +19,13 @@ WIDEST_WRAP = 135  # Longer lines are whole paragraphs.
 NARROWEST_WRAP = 50
 
 
-def read(text: str) -> Extract:
+def read(data: bytes, request: Request) -> Extract:
+    return from_text(decode(data))
+
+
+def from_text(text: str) -> Extract:
     if _MARKDOWN_HEADING.search(text):
-        return markdown.read(text)
+        return markdown.from_text(text)
     title = ""
     if len(parts := _GUTENBERG.split(text)) > 1:  # The book lies between a catalogue entry and a licence.
         title = "".join(re.findall(r"^Title: (.*)", parts[0], re.M)[:1])

@@ -1,15 +1,15 @@
 """Which reader a file needs. Its contents decide, so that a misnamed file is read all the same."""
 
 import re
-from importlib import import_module
 
+from gistmap.core import plugins
+from gistmap.core.decoding import decode
 from gistmap.core.errors import GistmapError
-from gistmap.readers import archive, markdown, plain_text, subtitles
-from gistmap.readers.decoding import decode
+from gistmap.readers import archive, limits, subtitles
 from gistmap.readers.passages import Extract, Request
 
 _PACKED = {".pdf": "PDF", ".docx": "Word document", ".odt": "text document", ".pptx": "presentation", ".epub": "e-book"}
-SUFFIXES = (*_PACKED, ".html", ".htm", ".xhtml", ".md", ".markdown", ".txt", ".srt", ".vtt")
+_OUR_SUFFIXES = (*_PACKED, ".html", ".htm", ".xhtml", ".md", ".markdown", ".txt", ".srt", ".vtt")
 _WEB_PAGE = re.compile(r"\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*){0,5}<(?:!doctype html|html|head|body)\b", re.I | re.S)
 _OTHER_OFFICE = re.compile(rb"(?:template|slideshow|macroEnabled(?:Template)?)\.main\+xml")
 _OTHERS = {
@@ -20,21 +20,34 @@ _OTHERS = {
 }
 
 
+def suffixes() -> list[str]:
+    return list(dict.fromkeys([*_OUR_SUFFIXES, *(f".{name}" for name in plugins.names(plugins.READERS))]))
+
+
 def extract(data: bytes, suffix: str, request: Request) -> Extract:
-    if name := _binary_reader(data, suffix):
-        found: Extract = import_module(f"gistmap.readers.{name}").read(data, request)
+    is_theirs = suffix not in _OUR_SUFFIXES and suffix in suffixes()
+    name = suffix[1:] if is_theirs else _binary_reader(data, suffix) or _text_reader(data, suffix)
+    with plugins.blamed(plugins.READERS, name):
+        found: Extract = plugins.load(plugins.READERS, name)(data, request)
         return found
-    text = decode(data, otherwise=f"this {_PACKED[suffix]} is damaged. Get it again." if suffix in _PACKED else None)
+
+
+def _text_reader(data: bytes, suffix: str) -> str:
+    limits.check(len(data), limits.TEXT_BYTES, " of text")
+    try:
+        text = decode(data)
+    except GistmapError as error:
+        raise (
+            GistmapError(f"this {_PACKED[suffix]} is damaged. Get it again.") if suffix in _PACKED else error
+        ) from None
     is_page = _WEB_PAGE.match(text[:5000])
     if suffix in _PACKED and is_page:
         raise GistmapError(f"this is a web page, not a {suffix} file. Download it again, or rename it to .html.")
     if is_page or (suffix in (".html", ".htm", ".xhtml") and "<" in text):
-        from gistmap.readers import web_page
-
-        return web_page.read(text)
+        return "html"
     if subtitles.TIMING.search(text if suffix in (".srt", ".vtt") else text[:100]):
-        return subtitles.read(text)
-    return (markdown if suffix in (".md", ".markdown") else plain_text).read(text)
+        return "srt"
+    return "md" if suffix in (".md", ".markdown") else "txt"
 
 
 def _binary_reader(data: bytes, suffix: str) -> str | None:
@@ -65,8 +78,8 @@ def _archive_reader(data: bytes, suffix: str) -> str:
     if "META-INF/container.xml" in names:
         return "epub"
     if b"opendocument.text" in kind:
-        return "open_document"
-    for folder, reader in (("word/", "word"), ("ppt/", "powerpoint")):
+        return "odt"
+    for folder, reader in (("word/", "docx"), ("ppt/", "pptx")):
         if any(name.startswith(folder) for name in names):
             return reader
     raise GistmapError("this is an archive, or a kind of document that gistmap cannot read. Save it as PDF.")

@@ -3,8 +3,9 @@
 import html
 import re
 
+from gistmap.core.decoding import decode
 from gistmap.language.sentences import ends_sentence
-from gistmap.readers.passages import Extract, Passage
+from gistmap.readers.passages import Extract, Passage, Request
 
 PAUSE = 1.5  # Seconds of silence after a sentence that start a paragraph.
 LONGEST_PARAGRAPH = 700  # In characters, for a speaker who never pauses.
@@ -15,7 +16,11 @@ _NOT_SPOKEN = re.compile(r"\[[^\[\]]{0,60}\]|^\([^()]{0,60}\)$|♪[^♪]*♪?|^(
 _AFTER_CUE = re.compile(r"\n ?\n(?:NOTE\b.*|[^\n]*\n\Z)|\n\d+\s*\Z", re.S)
 
 
-def read(text: str) -> Extract:
+def read(data: bytes, request: Request) -> Extract:
+    return from_text(decode(data))
+
+
+def from_text(text: str) -> Extract:
     parts = TIMING.split(text.rstrip())[1:]
     paragraphs: list[list[str]] = [[]]
     length, silent_from, previous = 0, 0.0, ""

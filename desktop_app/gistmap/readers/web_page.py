@@ -5,10 +5,11 @@ from collections import Counter
 
 import trafilatura
 
+from gistmap.core.decoding import decode
 from gistmap.language.sentences import ends_sentence
 from gistmap.language.words import word_count
 from gistmap.readers import faked_headings, markup
-from gistmap.readers.passages import Extract, Passage
+from gistmap.readers.passages import Extract, Passage, Request
 
 SHORTEST_PROSE = 60  # Shorter texts are in menus too.
 _SITE_NAME = re.compile(r"\s[|·–—-]\s(?!.*\s[|·–—-]\s).*")
@@ -18,7 +19,11 @@ _CHROME = re.compile(
 )
 
 
-def read(text: str) -> Extract:
+def read(data: bytes, request: Request) -> Extract:
+    return from_text(decode(data))
+
+
+def from_text(text: str) -> Extract:
     root = markup.parse(text)
     stated = (root.findtext(".//title") or "")[:500].strip()
     names = [" ".join("".join(heading.itertext()).split()) for heading in root.iter("h1")]

@@ -84,6 +84,9 @@ def _pane(text: str, name: str, needs: str) -> Action:
 OF_THE_WINDOW = {
     "new": Action("&New map", "Ctrl+N", lambda w: w.filing.new(), "nothing"),
     "open": Action("&Open…", "Ctrl+O", lambda w: w.drafting.choose_files(), "nothing"),
+    "open_outline": Action("Open &Markdown as an outline…", "", lambda w: w.drafting.choose_outline(), "nothing"),
+    "attach": Action("Attach a &document…", "Ctrl+Shift+O", lambda w: w.drafting.choose_attachment()),
+    "addon": Action("Write the &Freeplane add-on…", "", lambda w: w.filing.export_addon(), "nothing"),
     "map_pasted": Action("Map pasted &text", "Ctrl+Shift+V", lambda w: w.drafting.paste(), "nothing"),
     "sample": Action("Tr&y a sample", "", lambda w: w.drafting.open_sample(), "nothing"),
     "part": Action("Choose a p&art…", "", lambda w: w.drafting.choose_part(), "parts"),

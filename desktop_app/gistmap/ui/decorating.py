@@ -36,7 +36,7 @@ def choose_colour(parent: QWidget, editor: Editor, field: str) -> None:
 
 
 def clear(editor: Editor) -> None:
-    editor.apply("Clear formatting", content.amend(editor.map, editor.selection, style=PLAIN, icons=()))
+    editor.apply("Clear formatting", content.amend(editor.map, editor.selection, style=PLAIN, icons=(), runs=()))
 
 
 def toggle_icon(editor: Editor, icon: str) -> None:

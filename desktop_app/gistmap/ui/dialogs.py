@@ -1,6 +1,6 @@
 """Short questions and messages. They are plain text, because they quote file names."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -8,10 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QLabel, QLineEdit, QMessageBox, QWidget
 
 from gistmap.core.errors import GistmapError
-from gistmap.formats import NATIVE
+from gistmap.formats import NATIVE, working
+from gistmap.formats.format import Format
 
 Button = QMessageBox.StandardButton
-_EXPORTS = {"XMind (*.xmind)": ".xmind", "FreeMind and Freeplane (*.mm)": ".mm"}
 
 
 def tell(parent: QWidget, message: object) -> None:
@@ -69,15 +69,30 @@ def ask_text(
     return dialog.textValue() if dialog.exec() else None
 
 
+def ask_about_losses(parent: QWidget, lack: str, *, is_saving: bool) -> Button:
+    if is_saving:
+        choices = {Button.Save: f"Save as &{NATIVE}…", Button.Yes: "Save &without them", Button.Cancel: "Cancel"}
+    else:
+        choices = {Button.Yes: "&Export without them", Button.Cancel: "Cancel"}
+    return _ask(parent, lack, choices)
+
+
 def ask_export_path(parent: QWidget, suggestion: Path) -> Path | None:
-    return _ask_path(parent, "Export", suggestion, _EXPORTS)
+    return ask_path(parent, "Export", suggestion, _kinds(".xmind", lambda format: True))
 
 
 def ask_save_path(parent: QWidget, suggestion: Path) -> Path | None:
-    return _ask_path(parent, "Save", suggestion, {f"gistmap (*{NATIVE})": NATIVE})
+    return ask_path(parent, "Save", suggestion, _kinds(NATIVE, lambda format: format.read is not None))
 
 
-def _ask_path(parent: QWidget, title: str, suggestion: Path, kinds: dict[str, str]) -> Path | None:
+def _kinds(first: str, is_offered: Callable[[Format], bool]) -> dict[str, str]:
+    offered = sorted(
+        working().items(), key=lambda item: (item[0] != first, item[1].read is None, item[1].title.lower())
+    )
+    return {f"{format.title} (*{suffix})": suffix for suffix, format in offered if is_offered(format)}
+
+
+def ask_path(parent: QWidget, title: str, suggestion: Path, kinds: dict[str, str]) -> Path | None:
     dialog = QFileDialog(parent, title, str(suggestion.parent), ";;".join(kinds))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(next(iter(kinds.values())))

@@ -31,14 +31,44 @@ class Drafting:
         self._whole, self.has_parts = None, False
 
     def choose_files(self) -> None:
-        patterns = " ".join(f"*{suffix}" for suffix in (formats.NATIVE, *readers.SUFFIXES))
-        names, _ = QFileDialog.getOpenFileNames(
-            self._window, "Open", str(self.folder), f"Documents and maps ({patterns});;All files (*)"
-        )
-        if names:
-            self.open_files([Path(name) for name in names])
+        if paths := self._ask_paths("Open", "Documents and maps", [*_map_suffixes(), *readers.suffixes()]):
+            self.open_files(paths)
 
-    def open_files(self, paths: Sequence[Path], passwords: Mapping[Path, str] | None = None) -> None:
+    def choose_outline(self) -> None:
+        if paths := self._ask_paths("Open as an outline", "Markdown", [".md"]):
+            self._window.filing.open(paths[0])
+
+    def choose_attachment(self) -> None:
+        if paths := self._ask_paths("Attach a document", "Documents", readers.suffixes()):
+            self.attach(paths)
+
+    def _ask_paths(self, title: str, kind: str, suffixes: Sequence[str]) -> list[Path]:
+        patterns = " ".join(f"*{suffix}" for suffix in suffixes)
+        names, _ = QFileDialog.getOpenFileNames(
+            self._window, title, str(self.folder), f"{kind} ({patterns});;All files (*)"
+        )
+        return [Path(name) for name in names]
+
+    def open_files(self, paths: Sequence[Path]) -> None:
+        def done(document: Document) -> None:
+            if len(paths) == 1:
+                self._window.recent.add(paths[0])
+            self._opened(document)
+
+        self.folder = paths[0].parent
+        if len(paths) == 1 and paths[0].suffix.lower() in _map_suffixes():
+            self._window.filing.open(paths[0])
+        else:
+            self._read(paths, {}, done)
+
+    def attach(self, paths: Sequence[Path]) -> None:
+        def done(whole: Document) -> None:
+            if document := self._part_of(whole) if parts.is_long(whole) else whole:
+                self._window.proposing.attach(document)
+
+        self._read(paths, {}, done)
+
+    def _read(self, paths: Sequence[Path], passwords: Mapping[Path, str], then: Callable[[Document], None]) -> None:
         def read(progress: Progress) -> Document | PasswordNeeded:
             try:
                 return readers.read_files(paths, progress, passwords=passwords)
@@ -47,17 +77,11 @@ class Drafting:
 
         def done(result: Document | PasswordNeeded) -> None:
             if isinstance(result, Document):
-                if len(paths) == 1:
-                    self._window.recent.add(paths[0])
-                self._opened(result)
+                then(result)
             elif (password := dialogs.ask_password(self._window, result)) is not None:
-                self.open_files(paths, {**(passwords or {}), result.path: password})
+                self._read(paths, {**passwords, result.path: password}, then)
 
-        self.folder = paths[0].parent
-        if len(paths) == 1 and paths[0].suffix.lower() == formats.NATIVE:
-            self._window.filing.open(paths[0])
-        else:
-            self._window.background.run("Reading", read, done)
+        self._window.background.run("Reading", read, done)
 
     def open_sample(self) -> None:
         sample = Path(str(files("gistmap.resources"))) / "samples" / "photosynthesis.md"
@@ -85,10 +109,14 @@ class Drafting:
             self._draft(whole, whole)
 
     def _pick(self, whole: Document) -> None:
+        if part := self._part_of(whole):
+            self._draft(whole, part)
+
+    def _part_of(self, whole: Document) -> Document | None:
         picker = parts.PartPicker(self._window, whole)
-        if picker.exec():
-            self._draft(whole, picker.chosen)
+        part = picker.chosen if picker.exec() else None
         picker.deleteLater()
+        return part
 
     def _draft(self, whole: Document, document: Document) -> None:
         options = replace(self._options, kind=self._window.editor.map.kind)
@@ -106,3 +134,8 @@ class Drafting:
                 self._window.present(proposal)
 
         self._window.background.run("Drafting", work, done)
+
+
+def _map_suffixes() -> list[str]:
+    """Markdown is both, and is a document unless the person says otherwise."""
+    return [suffix for suffix, format in formats.working().items() if format.read and suffix not in readers.suffixes()]

@@ -51,7 +51,7 @@ class Editor(QObject):
         self, name: str, mindmap: MindMap, selection: Sequence[str] = (), *, run: object = None, is_work: bool = True
     ) -> None:
         """Changes that follow each other with the same `run` are one undo step."""
-        if (mindmap := concepts.flattened(mindmap)) != self.map:
+        if (mindmap := concepts.flattened(mindmap)) != self.map or mindmap.document is not self.map.document:
             change = _Change(self, name, mindmap, selection, run)
             change.is_work = is_work
             self.history.push(change)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from gistmap import formats
 from gistmap.core.errors import GistmapError
 from gistmap.core.mindmap import MindMap, blank
+from gistmap.formats.freemind import addon
 from gistmap.ui import dialogs
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ class Filing:
         self._window = window
         self.path: Path | None = None
         self.stamp: Stamp = None
+        self._accepted = ""  # A loss that the person has agreed to.
 
     @property
     def name(self) -> str:
@@ -76,9 +78,18 @@ class Filing:
         return path is not None and self._keep(path)
 
     def export(self) -> None:
-        path = dialogs.ask_export_path(self._window, self._suggestion())
-        if path:
-            self._write(path, "Exported")
+        if path := dialogs.ask_export_path(self._window, self._suggestion()):
+            lack = formats.left_out(self._window.editor.map, path)
+            if not lack or dialogs.ask_about_losses(self._window, lack, is_saving=False) == dialogs.Button.Yes:
+                self._write(path, "Exported")
+
+    def export_addon(self) -> None:
+        kinds = {"Freeplane add-on (*.mm)": ".mm"}
+        if path := dialogs.ask_path(
+            self._window, "Write the Freeplane add-on", self._window.drafting.folder / addon.NAME, kinds
+        ):
+            addon.save(path)
+            self._window.notice.say([addon.HOW_TO_INSTALL.format(path.name)])
 
     def may_discard(self) -> bool:
         self._window.canvas.typing.finish()
@@ -94,6 +105,14 @@ class Filing:
         return self._window.drafting.folder / (" ".join(re.findall(r"[\w-]+", name))[:60] or "Map")
 
     def _keep(self, path: Path) -> bool:
+        lack = formats.left_out(mindmap := self._window.editor.map, path)
+        if mindmap.document and path.suffix.lower() != formats.NATIVE:
+            lack = f"{lack} {path.name} will not hold the source document or the ties to it.".strip()
+        if lack and lack != self._accepted:
+            answer = dialogs.ask_about_losses(self._window, lack, is_saving=True)
+            if answer != dialogs.Button.Yes:
+                return answer == dialogs.Button.Save and self.save_as()
+            self._accepted = lack
         if not self._write(path, "Saved"):
             return False
         self.adopt(path, stamp_of(path))

@@ -34,7 +34,8 @@ SUBMENUS = {
     ">format": ("F&ormat", "bold italic struck | >colour >fill ink | plain"),
 }
 MENUS = {
-    "&File": "new new_concepts open >recent map_pasted sample part | save save_as export | quit",
+    "&File": "new new_concepts open >recent open_outline map_pasted sample | part attach | "
+    "save save_as export | addon | quit",
     "&Edit": "undo redo | cut copy paste delete | all home | find find_next find_previous replace",
     "&Node": "child sibling before parent floating | rename >move | fold >levels | merge pin | centre",
     "&Insert": "to_note >icon | picture no_picture | url open_url | link next_link reverse",

@@ -1,6 +1,7 @@
 """Asking the engine to change the open map. Each answer is one undo step, and none overrules the person."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -57,6 +58,15 @@ class Proposing:
         key = self._window.editor.selected
         self._ask("Regrow", partial(_regrown, key=key), key=key)
 
+    def attach(self, document: Document) -> None:
+        def attached(analysis: "Analysis", mindmap: MindMap) -> MindMap:
+            from gistmap.engines.study.attaching import attached
+
+            return replace(attached(analysis, mindmap), document=document)
+
+        self.keeps_size = True
+        self._ask("Attach a document", attached, document=document)
+
     def tidy(self) -> None:
         editor, asked = self._window.editor, self._window.editor.map
 
@@ -81,25 +91,28 @@ class Proposing:
         key: str | None = None,
         is_a_look: bool = False,
         run: str | None = None,
+        document: Document | None = None,
     ) -> None:
         """A look at another kind or size is no work to lose, so it leaves an untouched draft unmodified."""
         window, editor, asked = self._window, self._window.editor, self._window.editor.map
-        if (document := asked.document) is None or (key and key not in asked.nodes):
+        if (source := document or asked.document) is None or (key and key not in asked.nodes):
             return
 
         def work(progress: Progress) -> MindMap:
-            return change(self.analysis(document, progress), asked)
+            return change(self.analysis(source, progress), asked)
 
         def done(answer: MindMap) -> None:
             window.canvas.typing.finish()
             if editor.map.place != asked.place:
                 return
             if editor.map is not asked:  # The person went on editing.
-                self._ask(name, change, key=key, is_a_look=is_a_look, run=run)
-            elif answer == asked:
+                self._ask(name, change, key=key, is_a_look=is_a_look, run=run, document=document)
+            elif answer == asked and not document:
                 window.status.showMessage("The document has nothing more for this." if key else "", 5000)
             else:
                 editor.apply(name, answer, run=run, is_work=not is_a_look or window.filing.path is not None)
+                if document:
+                    window.notice.say(answer.notices)
                 if name != "Expand":
                     window.canvas.frame()
 

@@ -28,14 +28,14 @@ def study(document: Document, options: Options, progress: Progress) -> MindMap:
 
 
 def doc2graph(document: Document, options: Options, progress: Progress) -> MindMap:
-    """The phrases that it points at in the most windows, and its strongest links."""
+    """The phrases that it points at in the most windows, then those that it attends to, and its strongest links."""
     analysis = analyse(document, Models.of(options), progress)
     evidence, labels = evidence_of(analysis, progress), Labels(analysis.glossary)
     if not evidence.pointed:
         return study(document, options, progress)
 
     def distinct() -> Iterator[Term]:
-        for term in sorted(evidence.pointed, key=lambda t: (-evidence.pointed[t], -round(evidence.attended[t], 3))):
+        for term in sorted(evidence.attended, key=lambda t: (-evidence.pointed[t], -round(evidence.attended[t], 3))):
             if labels.is_free(term):
                 labels.take(term.key)
                 yield term

@@ -35,6 +35,10 @@ class Proposition:
     subject: "Spelling"  # As this sentence has it.
     within: frozenset[Term]  # Longer terms that hold either end here. If the map has one, the sentence is about that.
 
+    @property
+    def merit(self) -> float:
+        return self.sureness - 0.04 * len(self.relation.words)
+
 
 class Spelling(NamedTuple):
     text: str
@@ -77,7 +81,7 @@ def evidence_of(analysis: Analysis, progress: Progress = silent) -> Evidence:
                         found.spellings[term] = own
             for new in _propositions(analysis, passage, named, done):
                 old = found.propositions[new.start].get(new.end)
-                if old is None or new.sureness > old.sureness:
+                if old is None or new.merit > old.merit:
                     found.propositions[new.start][new.end] = found.propositions[new.end][new.start] = new
             done += len(passage.placed)
         _respell(found)

@@ -35,7 +35,7 @@ def proposed_again(analysis: Analysis, current: MindMap, size: int | None, kind:
     refused = set(current.deleted)
     if kind == "ssm":  # A kept term now shows its sentence, which must not come a second time.
         refused |= {f"s{n.source.start}" for n in own if n.source and not n.typed} - {n.id for n in own}
-    wishes = Wishes(refused, [node.text for node in own if node.typed and node.source is None])
+    wishes = Wishes(refused, [node.text for node in own if node.typed])
     if current.subject:
         entries = _around(analysis, current.nodes[current.subject], kind, size or REGROWN, wishes)
     else:
@@ -88,7 +88,9 @@ def other_labels(analysis: Analysis, mindmap: MindMap, key: str, count: int = 5)
     node = mindmap.nodes[key]
     idea = _idea(analysis, node)
     labels = Labels(analysis.glossary, (other.text for other in mindmap.nodes.values() if other is not node))
-    terms = ideas.phrases_of(analysis, idea.sentence) if idea and key != CENTRE and not key.startswith("h") else []
+    terms = (
+        ideas.phrases_of(analysis, idea.sentence) if idea and not _is_title(node) and not key.startswith("h") else []
+    )
     own = analysis.glossary.key(node.text)
     return [term.label for term in terms if term.key != own and term.alone and labels.is_free(term)][:count]
 
@@ -114,14 +116,18 @@ def _lacking(analysis: Analysis, mindmap: MindMap, key: str, count: int) -> tupl
 def _scope(analysis: Analysis, node: Node) -> tuple[Part, np.ndarray | None]:
     """A heading's scope is its section. Any other node's is what the document says about it."""
     whole = skeleton(analysis)
-    if node.id == CENTRE:
+    if _is_title(node):
         return whole, None
     for part, _ in whole.walk():
-        if part.heading and node_id(part.heading) == node.id:
+        if part.heading and node.source and node.source.end and part.heading.start == node.source.start:
             return part, None
     idea = _idea(analysis, node)
     about = [*([idea.sentence] if idea else []), *_sentences_about(analysis, node.text)]
     return Part(None, 0, whole.end if about else 0), _interest(analysis, about)
+
+
+def _is_title(node: Node) -> bool:
+    return node.id == CENTRE or (node.source is not None and not node.source.end)
 
 
 def _sentences_about(analysis: Analysis, text: str) -> Iterator[int]:

@@ -6,32 +6,34 @@ import zipfile
 import zlib
 from dataclasses import replace
 from functools import cache, lru_cache
-from pathlib import PurePosixPath
 
 from gistmap.core.document import Document
 from gistmap.core.errors import GistmapError
 from gistmap.core.mindmap import MindMap, Picture
+from gistmap.formats import limits
+from gistmap.formats.format import ALL, Format
 from gistmap.formats.native import documents, maps
 
 VERSION = 1
-MOST_BYTES = 500_000_000  # Unpacked. The longest document that the readers take needs less.
 _MAP, _DOCUMENT = "map.json", "document.json"
 
 
 def write(mindmap: MindMap) -> bytes:
-    pictures: dict[Picture, str] = {}
+    members: dict[Picture | bytes, str] = {}
 
     def plain(value: object) -> object:
         if isinstance(value, Picture):
-            return pictures.setdefault(value, f"pictures/{len(pictures)}{value.suffix}")
+            return members.setdefault(value, f"pictures/{len(members)}{value.suffix}")
+        if isinstance(value, bytes):
+            return members.setdefault(value, f"kept/{len(members)}")
         return maps.fields_of(value)
 
     file = io.BytesIO(_packed(mindmap.document))
     with zipfile.ZipFile(file, "a") as archive:
         sheets = {"place": mindmap.place, "others": list(map(maps.packed, mindmap.others))}
         _add(archive, _MAP, json.dumps({"version": VERSION} | maps.packed(mindmap) | sheets, default=plain))
-        for picture, name in pictures.items():
-            archive.writestr(zipfile.ZipInfo(name), picture.data)
+        for member, name in members.items():
+            archive.writestr(zipfile.ZipInfo(name), member if isinstance(member, bytes) else member.data)
     return file.getvalue()
 
 
@@ -53,13 +55,12 @@ def _add(archive: zipfile.ZipFile, name: str, content: str) -> None:
 def read(data: bytes) -> MindMap:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
-                raise GistmapError(f"this is past the limit of {MOST_BYTES // 10**6} MB unpacked. Open another map.")
+            limits.check_bytes(sum(member.file_size for member in archive.infolist()), limits.NATIVE_BYTES)
             content = json.loads(archive.read(_MAP))
             if content["version"] > VERSION:
                 raise GistmapError("a newer gistmap saved this map. Update gistmap to open it.")
-            picture = cache(lambda name: Picture(archive.read(name), PurePosixPath(name).suffix))
-            mindmap, *others = (maps.unpacked(sheet, picture) for sheet in (content, *content.get("others", ())))
+            member = cache(archive.read)
+            mindmap, *others = (maps.unpacked(sheet, member) for sheet in (content, *content.get("others", ())))
             mindmap = replace(
                 mindmap, others=tuple(others), place=range(len(others) + 1).index(content.get("place", 0))
             )
@@ -77,3 +78,6 @@ def read(data: bytes) -> MindMap:
         AttributeError,
     ) as error:
         raise GistmapError("this map is damaged or cut short. Open another copy of it.") from error
+
+
+FORMAT = Format("gistmap", lambda mindmap, path: write(mindmap), lambda data, path: read(data), ALL)

@@ -3,10 +3,27 @@
 from collections.abc import Callable
 from dataclasses import MISSING, fields, replace
 from functools import cache
+from operator import index
+from pathlib import PurePosixPath
 from typing import Any
 
-from gistmap.core.mindmap import KINDS, LAYOUTS, PLAIN, Branch, Link, MindMap, Node, Picture, Source, Style
+from gistmap.core.mindmap import (
+    KINDS,
+    LAYOUTS,
+    PLAIN,
+    Branch,
+    Foreign,
+    Link,
+    MindMap,
+    Node,
+    Picture,
+    Run,
+    Source,
+    Style,
+)
 from gistmap.formats.native.checks import colour, numbers, require, texts
+
+Member = Callable[[str], bytes]  # Of the zip, by its name.
 
 
 def packed(mindmap: MindMap) -> dict[str, Any]:
@@ -17,6 +34,7 @@ def packed(mindmap: MindMap) -> dict[str, Any]:
         "subject": mindmap.subject,
         "weakest": mindmap.weakest,
         "name": mindmap.name,
+        "foreign": mindmap.foreign,
         "nodes": [node for node, _ in mindmap.walk()],  # Flat, as JSON parsers limit nesting.
         "links": mindmap.links,
         "deleted": sorted(mindmap.deleted),
@@ -37,8 +55,8 @@ def _defaults(kind: type) -> list[tuple[str, Any]]:
     return [(field.name, field.default if field.default is not MISSING else object()) for field in fields(kind)]
 
 
-def unpacked(saved: dict[str, Any], picture: Callable[[str], Picture]) -> MindMap:
-    nodes = [_node(part, picture) for part in saved["nodes"]]
+def unpacked(saved: dict[str, Any], member: Member) -> MindMap:
+    nodes = [_node(part, member) for part in saved["nodes"]]
     root = nodes[0]
     # Parents come first, so it is a tree if each later node was promised once by an earlier one.
     promised, seen = {root.id}, set()
@@ -50,7 +68,7 @@ def unpacked(saved: dict[str, Any], picture: Callable[[str], Picture]) -> MindMa
             promised.add(child)
     mains = set(root.children)
     require(not promised and all(bool(n.branch) == (n.id in mains) and (n.branch or not n.at) for n in nodes))
-    links = tuple(map(_link, saved.get("links", ())))
+    links = tuple(_link(part, member) for part in saved.get("links", ()))
     require(all(link.start in seen and link.end in seen for link in links))
     layout, subject = saved.get("layout", LAYOUTS[0]), saved.get("subject")
     require(saved["kind"] in KINDS and layout in LAYOUTS and (subject is None or subject in seen))
@@ -58,10 +76,12 @@ def unpacked(saved: dict[str, Any], picture: Callable[[str], Picture]) -> MindMa
     require(saved["kind"] != "concept" or all(node.at and not node.children for node in nodes[1:]))
     (weakest,), (name,) = numbers([saved.get("weakest", 0.0)]), texts([saved.get("name", "")])
     whole = MindMap({node.id: node for node in nodes}, root.id, saved["kind"], deleted, notices)
-    return replace(whole, links=links, layout=layout, subject=subject, weakest=weakest, name=name)
+    return replace(
+        whole, links=links, layout=layout, subject=subject, weakest=weakest, name=name, foreign=_foreign(saved, member)
+    )
 
 
-def _node(saved: dict[str, Any], picture: Callable[[str], Picture]) -> Node:
+def _node(saved: dict[str, Any], member: Member) -> Node:
     get = saved.get
     branch = Branch(**saved["branch"]) if get("branch") else None
     require(not branch or (branch.side in ("left", "right") and colour(branch.colour)))
@@ -79,9 +99,12 @@ def _node(saved: dict[str, Any], picture: Callable[[str], Picture]) -> Node:
         bool(get("pinned")),
         _style(saved["style"]) if get("style") else PLAIN,
         texts(get("icons", [])),
-        picture(saved["picture"]) if get("picture") else None,
+        Picture(member(saved["picture"]), PurePosixPath(saved["picture"]).suffix) if get("picture") else None,
         url,
         (x, y) if get("at") else None,
+        tuple(_run(part, text) for part in get("runs", ())),
+        max(0, index(get("sums", 0))),
+        _foreign(saved, member),
     )
     # A note that only repeats the passage is not the person's own, and an export would have it twice.
     return replace(node, note="") if note and note == node.citation else node
@@ -101,8 +124,21 @@ def _style(saved: dict[str, Any]) -> Style:
     return style
 
 
-def _link(saved: dict[str, Any]) -> Link:
+def _run(saved: dict[str, Any], text: str) -> Run:
+    require(0 <= index(saved["start"]) < index(saved["end"]) <= len(text))
+    return Run(saved["start"], saved["end"], _style(saved["style"]))
+
+
+def _foreign(holder: dict[str, Any], member: Member) -> Foreign | None:
+    if not (saved := holder.get("foreign")):
+        return None
+    files = tuple((name, member(stored)) for name, stored in map(texts, saved.get("files", ())))
+    format, markup = texts([saved["format"], saved["markup"]])
+    return Foreign(format, markup, texts(saved.get("extras", [])), files)
+
+
+def _link(saved: dict[str, Any], member: Member) -> Link:
     link = replace(Link(**saved), source=_source(saved["source"]) if saved.get("source") else None)
     numbers([link.strength])
     texts([link.id, link.start, link.end, link.label])
-    return link
+    return replace(link, foreign=_foreign(saved, member))

@@ -1,19 +1,18 @@
 """Bytes to text."""
 
 import re
+from functools import lru_cache
 
 import chardet
 
 from gistmap.core.errors import GistmapError
-from gistmap.readers import limits
 
 
-def decode(data: bytes, otherwise: str | None = None) -> str:
-    """`otherwise` is the message for bytes that are not text."""
-    limits.check(len(data), limits.TEXT_BYTES, " of text")
+@lru_cache(maxsize=1)  # A file is decoded to tell its kind, and again to read it.
+def decode(data: bytes) -> str:
     encoding = chardet.detect(data, max_bytes=len(data))["encoding"]
     if encoding is None:
-        raise GistmapError(otherwise or "this is binary data, not text. Choose a document.")
+        raise GistmapError("this is binary data, not text. Choose a document.")
     return unix_lines(data.decode(encoding, errors="replace"))
 
 

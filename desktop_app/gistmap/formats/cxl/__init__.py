@@ -1,0 +1,8 @@
+"""CmapTools: `.cxl`."""
+
+from gistmap.formats.cxl.reading import CXL, read
+from gistmap.formats.cxl.writing import write
+from gistmap.formats.format import Format
+
+_HOLDS = ("notes", "cross links", "colours", "emphasis", "floating topics", "places of concepts")
+FORMAT = Format("CmapTools", write, read, _HOLDS, (CXL,))

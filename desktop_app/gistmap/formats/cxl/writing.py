@@ -1,0 +1,124 @@
+"""To `.cxl`. A map that came from one changes only what the person changed."""
+
+from dataclasses import replace
+from itertools import count, pairwise
+from pathlib import Path
+
+from lxml import etree
+
+from gistmap.core import concepts
+from gistmap.core.mindmap import Link, MindMap, Node, Point
+from gistmap.formats import markup
+from gistmap.formats.building import file_ids, number, own_markup
+from gistmap.formats.cxl.reading import CXL, SCALE, Cmap
+from gistmap.formats.markup import Element, drop, put
+
+_CMAP, _DC = "http://cmap.ihmc.us/xml/cmap/", "http://purl.org/dc/elements/1.1/"
+_LISTS = ("concept", "linking-phrase", "connection", "concept-appearance", "linking-phrase-appearance")
+_EMPTY = (
+    f'<cmap xmlns="{_CMAP}" xmlns:dc="{_DC}"><res-meta/><map>{"".join(f"<{n}-list/>" for n in _LISTS)}</map></cmap>'
+)
+MARGIN = 90
+
+
+def write(mindmap: MindMap, path: Path) -> bytes:
+    kept = own_markup(mindmap, CXL)
+    graph = concepts.as_graph(mindmap)
+    writer = _Writer(Cmap(markup.element(kept or _EMPTY)), graph)
+    top = writer.cmap.top
+    if (title := markup.storable(graph.nodes[graph.root].text)) != top.findtext("{*}res-meta/{*}title"):
+        markup.child(markup.child(top, writer.tag("res-meta")), f"{{{_DC}}}title").text = title
+    writer.put_concepts()
+    writer.put_links()
+    etree.indent(top, "    ")
+    return etree.tostring(top, encoding="UTF-8", xml_declaration=True) + b"\n"
+
+
+class _Writer:
+    def __init__(self, cmap: Cmap, graph: MindMap) -> None:
+        self.cmap, self._graph = cmap, graph
+        self._nodes = [graph.nodes[key] for key in graph.nodes[graph.root].children]
+        used = {part.get("id") for part in cmap.top.iter(etree.Element)}
+        others = used - cmap.concepts.keys()
+        self._ids = file_ids((node.id for node in self._nodes), lambda n: f"c{n}-{len(used)}", others)
+        self._unused = (key for n in count(1) if (key := f"k{n}") not in used and key not in others)
+        self._lists = {name: markup.child(cmap.top.find("{*}map"), self.tag(f"{name}-list")) for name in _LISTS}
+        xs, ys = zip(*(node.at or (0, 0) for node in self._nodes), strict=True) if self._nodes else ((0,), (0,))
+        # CmapTools cannot scroll to a place left of or above its corner.
+        is_inside = cmap.looks and min(cmap.origin[0] + min(xs) / SCALE, cmap.origin[1] + min(ys) / SCALE) >= 0
+        self._origin = cmap.origin if is_inside else (MARGIN - min(xs) / SCALE, MARGIN / 2 - min(ys) / SCALE)
+
+    def tag(self, name: str) -> str:
+        return str(self.cmap.top.tag).replace("}cmap", "}" + name) if "}" in self.cmap.top.tag else name
+
+    def put_concepts(self) -> None:
+        cmap = self.cmap
+        for node in self._nodes:
+            key = self._ids[node.id]
+            was = cmap.node(key) if key in cmap.concepts else Node("", "")
+            part = cmap.concepts[key] if key in cmap.concepts else self._add("concept", id=key)
+            look = cmap.looks[key] if key in cmap.looks else self._add("concept-appearance", id=key)
+            part.set("label", markup.storable(node.text))
+            if node.full_note != was.note:
+                put(part, "long-comment", "")
+                put(part, "short-comment", node.full_note)
+            if node.at != was.at or self._origin != cmap.origin:
+                look.attrib.update(self._place(node.at or (0, 0)))
+            if node.text != was.text:  # CmapTools fits the box to its text again.
+                put(look, "width", "")
+                put(look, "height", "")
+            _put_style(look, was, node)
+        self._remove(cmap.concepts.keys() - set(self._ids.values()))
+
+    def put_links(self) -> None:
+        """A phrase that several links share stays whole unless one of them has changed."""
+        links = {link.id: link for link in self._graph.shown_links if self._ids.keys() >= {link.start, link.end}}
+        stale = set()
+        for key, phrase in self.cmap.phrases.items():
+            own = list(self.cmap.links(key))
+            if all(link.id in links and replace(links[link.id], source=None) == link for link in own):
+                for link in own:
+                    del links[link.id]
+            else:
+                stale |= phrase.ids
+        self._remove(stale)
+        if self._origin != self.cmap.origin:
+            for look in self._lists["linking-phrase-appearance"]:
+                for axis, new, old in zip("xy", self._origin, self.cmap.origin, strict=True):
+                    look.set(axis, str(round(number(look.get(axis)) + new - old)))
+        for link in links.values():
+            self._add_link(link)
+
+    def _add_link(self, link: Link) -> None:
+        stops = [self._ids[link.start], self._ids[link.end]]
+        if link.label:
+            stops.insert(1, phrase := next(self._unused))
+            self._add("linking-phrase", id=phrase, label=markup.storable(link.label))
+            (x1, y1), (x2, y2) = (self._graph.nodes[key].at or (0, 0) for key in (link.start, link.end))
+            self._add("linking-phrase-appearance", id=phrase, **self._place(((x1 + x2) / 2, (y1 + y2) / 2)))
+        for start, end in pairwise(stops):
+            self._add("connection", **{"id": next(self._unused), "from-id": start, "to-id": end})
+
+    def _add(self, name: str, **attributes: str) -> Element:
+        return etree.SubElement(self._lists[name], self.tag(name), attributes)
+
+    def _place(self, at: Point) -> dict[str, str]:
+        return {axis: str(round(start + own / SCALE)) for axis, start, own in zip("xy", self._origin, at, strict=True)}
+
+    def _remove(self, ids: set[str]) -> None:
+        """And the connections that lead to them, with their looks."""
+        ids = ids | {c.get("id") for c in self._lists["connection"] if {c.get("from-id"), c.get("to-id")} & ids}
+        drop([part for part in self.cmap.top.iterfind("{*}map/*/*") if part.get("id") in ids])
+
+
+def _put_style(look: Element, was: Node, node: Node) -> None:
+    old, new = was.style, node.style
+    for name, before, after in (
+        ("background-color", old.fill, new.fill),
+        ("font-color", old.ink, new.ink),
+        ("border-color", "", new.colour),
+    ):
+        if after != before:
+            put(look, name, after and ",".join(map(str, [*bytes.fromhex(after[1:]), 255])))
+    if (new.bold, new.italic) != (old.bold, old.italic):
+        put(look, "font-style", "|".join(["bold"] * new.bold + ["italic"] * new.italic))

@@ -1,0 +1,8 @@
+"""FreeMind and Freeplane: `.mm`."""
+
+from gistmap.formats.format import Format
+from gistmap.formats.freemind.reading import MM, read
+from gistmap.formats.freemind.writing import write
+from gistmap.formats.losses import NODE_FEATURES
+
+FORMAT = Format("FreeMind and Freeplane", write, read, (*NODE_FEATURES, "cross links"), (MM,))

@@ -1,0 +1,89 @@
+"""What a format would leave out of a map, with counts."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from gistmap.core.mindmap import Foreign, MindMap, Node, Style
+from gistmap.core.sheets import sheets_of
+from gistmap.formats.format import ALL, Format
+
+NODE_FEATURES = (
+    "notes",
+    "web links",
+    "pictures",
+    "icons",
+    "colours",
+    "emphasis",
+    "folds",
+    "floating topics",
+    "summaries",
+)
+_SINGULAR = {"emphasis": "emphasised text", "summaries": "summary", "boundaries": "boundary"}
+_PLURAL = {"emphasis": "emphasised texts"}
+
+
+def losses(mindmap: MindMap, format: Format) -> Counter[str]:
+    if format.holds is ALL:
+        return Counter()
+    sheets = sheets_of(mindmap) if "other sheets" in format.holds else [mindmap]
+    found = Counter(feature for sheet in sheets for feature in _features(sheet, format))
+    found["other sheets"] = len(mindmap.others)
+    return Counter({feature: count for feature, count in found.items() if count and feature not in format.holds})
+
+
+def unshown(mindmap: MindMap) -> Counter[str]:
+    """What the file holds that gistmap only keeps."""
+    owners = (o for sheet in sheets_of(mindmap) for o in (sheet, *sheet.nodes.values(), *sheet.links))
+    return Counter(
+        extra for owner in owners if (foreign := getattr(owner, "foreign", None)) for extra in foreign.extras
+    )
+
+
+def listed(counts: Counter[str]) -> str:
+    return ", ".join(f"{count:,} {_named(feature, count)}" for feature, count in counts.most_common())
+
+
+def _named(feature: str, count: int) -> str:
+    if count > 1:
+        return _PLURAL.get(feature, feature)
+    head, joint, rest = feature.partition(" of ")
+    return _SINGULAR.get(feature, head.removesuffix("s") + joint + rest)
+
+
+def _features(sheet: MindMap, format: Format) -> Iterator[str]:
+    def extras(foreign: Foreign | None) -> tuple[str, ...]:
+        return foreign.extras if foreign and foreign.format not in format.keeps else ()
+
+    yield from extras(sheet.foreign)
+    for link in sheet.shown_links:
+        yield from ("cross links", *extras(link.foreign))
+    for node in sheet.nodes.values():
+        yield from _of_node(node, sheet.is_concept)
+        yield from extras(node.foreign)
+        for icon in node.icons:  # One that gistmap has no name for is called after its format.
+            yield "icons" if ":" not in icon or icon.partition(":")[0] in format.keeps else "icons of another program"
+    mains = (sheet.nodes[key] for key in sheet.nodes[sheet.root].children)
+    sides = [node.branch.side for node in mains if node.branch and not node.at and not node.sums]
+    if sheet.is_concept:
+        yield from ["places of concepts"] * (len(sheet.nodes) - 1)
+    elif sheet.layout == "balanced" and "sides in order" in format.holds:
+        yield from ("sides of branches" for side, held in zip(sides, sorted(sides)[::-1], strict=True) if side != held)
+
+
+def _of_node(node: Node, is_concept: bool) -> Iterator[str]:
+    styles = [node.style, *(run.style for run in node.runs)]
+    has = {
+        "notes": node.full_note.strip(),
+        "web links": node.url,
+        "pictures": node.picture,
+        "colours": any(style.colour or style.fill or style.ink for style in styles),
+        "emphasis": any(map(_is_emphasised, styles)),
+        "folds": node.folded,
+        "floating topics": node.at and not is_concept,
+        "summaries": node.sums,
+    }
+    return (feature for feature, value in has.items() if value)
+
+
+def _is_emphasised(style: Style) -> bool:
+    return style.bold or style.italic or style.struck

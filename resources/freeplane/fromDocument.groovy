@@ -1,0 +1,1 @@
+draft { choose('Draft a branch from a document') }
