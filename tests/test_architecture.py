@@ -19,7 +19,9 @@ MAY_IMPORT = {
     "formats": {"core"},
     "drawing": {"core"},
     "training": {"core", "language", "readers", "inference", "engines"},
-    "ui": {"core", "readers", "inference", "engines", "formats", "drawing"},
+    "classroom": {"core", "readers", "engines", "formats", "drawing"},
+    "cli": {"core", "readers", "engines", "formats", "drawing", "classroom", "training", "ui", "doctor"},
+    "ui": {"classroom", "core", "readers", "inference", "engines", "formats", "drawing"},
 }
 
 

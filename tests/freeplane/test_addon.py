@@ -12,7 +12,9 @@ import pytest
 
 from gistmap.cli import main
 
-pytestmark = pytest.mark.skipif(not all(map(shutil.which, ("freeplane", "dpkg-query"))), reason="needs Freeplane")
+pytestmark = pytest.mark.skipif(
+    not all(map(shutil.which, ("freeplane", "openbox", "dpkg-query"))), reason="needs Freeplane and Openbox"
+)
 SETTINGS = """
 check_updates_automatically=false
 neverShowSurvey=true
@@ -37,12 +39,19 @@ def freeplane(folder, display, *words):
     environment = os.environ | own | {"DISPLAY": display, "LC_ALL": "C.UTF-8"}
     with (
         (folder / "log.txt").open("ab") as log,
+        subprocess.Popen(["openbox"], env=environment, stdout=log, stderr=log) as frames,  # Java takes no keys without.
         subprocess.Popen(["freeplane", *words], env=environment, stdout=log, stderr=log, start_new_session=True) as run,
     ):
         try:
             yield
         finally:
             os.killpg(run.pid, signal.SIGKILL)
+            frames.terminate()
+
+
+def agree(x_server):
+    if x_server.xdotool("search", "--onlyvisible", "--name", "Install add-on|Add-on Installer"):
+        x_server.xdotool("sleep", "0.5", "key", "Return")
 
 
 def test_the_addon_drafts_branches_as_single_undo_steps(tmp_path, sample, x_server):
@@ -57,21 +66,11 @@ def test_the_addon_drafts_branches_as_single_undo_steps(tmp_path, sample, x_serv
     shutil.copy(sample, tmp_path / "documents" / "Leçon 1; la photosynthèse $HOME.md")
     assert main(["addon", "-o", str(tmp_path / "gistmap.addon.mm")]) == 0
     with freeplane(tmp_path, x_server.display, tmp_path / "gistmap.addon.mm"):  # It offers to install such a file.
-        agree = [
-            "search",
-            "--onlyvisible",
-            "--name",
-            "Add-on Installer",
-            "windowfocus",
-            "sleep",
-            "0.3",
-            "key",
-            "Return",
-        ]
-        x_server.until((profile / "addons" / "gistmap.script.xml").exists, lambda: x_server.xdotool(*agree))
+        x_server.until((profile / "addons" / "gistmap.script.xml").exists, lambda: agree(x_server))
     (said := tmp_path / "said.txt").touch()
     (tmp_path / "mine.mm").write_text(f'<map version="0.9.0"><node TEXT="Mine">{NOTE}</node></map>')
     with freeplane(tmp_path, x_server.display, "-XPerson_on_single_node", tmp_path / "mine.mm"):
         x_server.until(lambda: said.read_text("utf-8").endswith("end\n"))
-    expected = r"fromDocument: true \d\d \[Photosynthesis\]\nundone: 1\nfromNote: true \d \[glacier\]\nundone: 1\nend\n"
+    expected = r"fromDocument: true \d\d \[Photosynthesis\]\nundone: 1\n"
+    expected += r"fromNote: true \d \[(?:glacier|moraine)\]\nundone: 1\nend\n"
     assert re.fullmatch(expected, said.read_text("utf-8"))

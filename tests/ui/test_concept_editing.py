@@ -64,7 +64,7 @@ def test_a_link_shows_its_sentence(drafted):
 
 
 def test_a_suggested_statement_is_taken(drafted, person, qtbot):
-    person.click("chlorophyll")
+    person.click("photosynthesis")
     pane, before = drafted.suggestions, triples(drafted)
     qtbot.waitUntil(lambda: pane.is_current, timeout=60_000)
     text = pane.list.item(1).text()

@@ -13,7 +13,7 @@ from gistmap.core.branches import COLOURS, settled
 from gistmap.core.mindmap import CENTRE, Branch, Link, MindMap, Node, Point
 
 TOP = 90  # How far below the title the concepts begin.
-CONCEPT_TYPE, LABEL_TYPE = 17, 14  # In pixels.
+CONCEPT_TYPE, LABEL_TYPE = 17, 15  # In pixels.
 LINE = 9  # Where text wraps, in multiples of its type size.
 
 
@@ -32,7 +32,14 @@ def of_graph(title: str, nodes: Sequence[Node], links: Iterable[Link]) -> MindMa
 
 
 def coloured(mindmap: MindMap) -> MindMap:
-    """A colour for each group of concepts that hang together."""
+    pairs = zip(groups(mindmap), cycle(COLOURS.values()), strict=False)
+    return mindmap.changed(
+        *(replace(mindmap.nodes[k], branch=Branch("right", colour)) for keys, colour in pairs for k in keys)
+    )
+
+
+def groups(mindmap: MindMap) -> list[list[str]]:
+    """Of concepts that hang together, each with its head first."""
     parents = spanning(mindmap)
     sizes, heads = dict.fromkeys(parents, 1), set()
     for key, parent in reversed(parents.items()):
@@ -40,10 +47,11 @@ def coloured(mindmap: MindMap) -> MindMap:
             heads.add(key)
         else:
             sizes[parent] += sizes[key]
-    unused, branches = cycle(COLOURS.values()), dict[str, Branch]()
+    homes: dict[str, list[str]] = {}
     for key, parent in parents.items():
-        branches[key] = branches[parent] if parent and key not in heads else Branch("right", next(unused))
-    return mindmap.changed(*(replace(mindmap.nodes[key], branch=branch) for key, branch in branches.items()))
+        homes[key] = homes[parent] if parent and key not in heads else []
+        homes[key].append(key)
+    return [homes[key] for key in parents if key in heads]
 
 
 def spanning(mindmap: MindMap, centre: str | None = None) -> dict[str, str | None]:

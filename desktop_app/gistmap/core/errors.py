@@ -1,6 +1,13 @@
 """The failures that a person can act on."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+
+QT_LIBRARIES = (
+    "On Debian or Ubuntu: sudo apt install libegl1 libgl1 libdbus-1-3 libfontconfig1 libglib2.0-0 libxcb-cursor0 "
+    "libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxkbcommon-x11-0"
+)
 
 
 class GistmapError(Exception):
@@ -15,3 +22,13 @@ class PasswordNeeded(GistmapError):
     """The message gives only the cause, as the remedy differs between the window and the command line."""
 
     path: Path
+
+
+@contextmanager
+def needing_qt() -> Iterator[None]:
+    try:
+        yield
+    except ImportError as error:
+        if "PySide6" not in f"{error.name} {error.path}" and ".so" not in str(error):
+            raise
+        raise GistmapError(f"Qt cannot load ({error}). {QT_LIBRARIES}") from error

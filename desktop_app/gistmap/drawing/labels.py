@@ -9,8 +9,11 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QTextLayout, QTextOption
 
 from gistmap.core.mindmap import PLAIN, Run, Style
-from gistmap.drawing.style import CAPTION, Tier, font
+from gistmap.drawing.style import CAPTION, TIERS, Tier, font
 
+BLANK = "\ufdd0"  # Starts the text of a gap to be filled in. The rest is its number. Unicode keeps it for such uses.
+BLANK_SIZE, BLANK_CAPTION = (170, 30), (125, 34)  # The same for every answer.
+_NUMBER = TIERS[2]
 MOST_SHOWN = 5000  # Characters. A longer text is kept whole, and drawn up to here.
 
 
@@ -19,16 +22,20 @@ class Label:
     lines: QTextLayout
     width: float
     height: float
+    is_blank: bool = False
 
 
 @lru_cache(maxsize=20_000)
 def label(text: str, look: Tier, style: Style = PLAIN, runs: tuple[Run, ...] = ()) -> Label:
+    if text.startswith(BLANK):
+        number = label(text[1:], _NUMBER)
+        return Label(number.lines, *(BLANK_CAPTION if look is CAPTION else BLANK_SIZE), is_blank=True)
     text = text if len(text) <= MOST_SHOWN else text[:MOST_SHOWN] + "…"
     lines = QTextLayout(text.replace("\n", "\u2028") or " ", font(look, text, style))
     lines.setCacheEnabled(True)
     if runs:
         lines.setFormats([_range(text, run) for run in runs])
-    lines.setTextOption(_option(look.centred, direction(text)))
+    lines.setTextOption(_option(look.centred, is_right_to_left(text)))
     # The longer the text the wider its lines, so that a sentence is a block and not a column.
     shortest, longest = look.line
     ems = min(longest, max(shortest, 2.3 * math.sqrt(len(text)) - 6 * look.centred))
@@ -65,12 +72,12 @@ def caption_size(text: str) -> tuple[float, float]:
 
 
 @cache
-def _option(centred: bool, reading: Qt.LayoutDirection) -> QTextOption:
-    start = Qt.AlignmentFlag.AlignRight if reading == Qt.LayoutDirection.RightToLeft else Qt.AlignmentFlag.AlignLeft
+def _option(centred: bool, leftward: bool) -> QTextOption:
+    start = Qt.AlignmentFlag.AlignRight if leftward else Qt.AlignmentFlag.AlignLeft
     option = QTextOption(Qt.AlignmentFlag.AlignHCenter if centred else start)
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     option.setUseDesignMetrics(True)
-    option.setTextDirection(reading)
+    option.setTextDirection(Qt.LayoutDirection.RightToLeft if leftward else Qt.LayoutDirection.LeftToRight)
     return option
 
 
@@ -85,6 +92,5 @@ def _wrap(lines: QTextLayout, limit: float) -> tuple[float, float]:
     return width, height
 
 
-def direction(text: str) -> Qt.LayoutDirection:
-    first = next((kind for c in text if (kind := unicodedata.bidirectional(c)) in ("L", "R", "AL")), "L")
-    return Qt.LayoutDirection.LeftToRight if first == "L" else Qt.LayoutDirection.RightToLeft
+def is_right_to_left(text: str) -> bool:
+    return next((kind for c in text if (kind := unicodedata.bidirectional(c)) in ("L", "R", "AL")), "L") != "L"

@@ -1,18 +1,26 @@
 """Painting a laid-out map."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPolygonF
 
 from gistmap.drawing import pictures
 from gistmap.drawing.blocks import BADGE_RADIUS, ICON_GAP, icon_step, marks_of
-from gistmap.drawing.labels import label
+from gistmap.drawing.labels import Label, label
 from gistmap.drawing.layout import Layout, Shape
 from gistmap.drawing.routing import Route, routes
 from gistmap.drawing.stems import stem
-from gistmap.drawing.style import CAPTION, CONCEPT, Theme, blend, fill_and_ink, hue
+from gistmap.drawing.style import CAPTION, CONCEPT, TIERS, Theme, blend, fill_and_ink, hue
+
+Write = Callable[[QPainter, Label, QPointF], None]
 
 
-def paint(painter: QPainter, layout: Layout, visible: QRectF, theme: Theme) -> None:
+def _write(painter: QPainter, words: Label, corner: QPointF) -> None:
+    words.lines.draw(painter, corner)
+
+
+def paint(painter: QPainter, layout: Layout, visible: QRectF, theme: Theme, write: Write = _write) -> None:
     painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
     shapes = list(layout.reaching(visible))
     for shape in shapes:
@@ -20,7 +28,7 @@ def paint(painter: QPainter, layout: Layout, visible: QRectF, theme: Theme) -> N
             _paint_stems(painter, shape, visible, theme)
     links = [route for route in routes(layout) if visible.intersects(route.path.controlPointRect() | route.caption)]
     for shape in shapes:
-        paint_node(painter, shape, theme)
+        paint_node(painter, shape, theme, write)
         if shape.node.folded and not shape.block.children:
             paint_badge(painter, shape, theme)
     for route in links:  # Over the nodes, as a link that came out from under one would seem to start there.
@@ -30,14 +38,17 @@ def paint(painter: QPainter, layout: Layout, visible: QRectF, theme: Theme) -> N
             painter, route, QPen(colour, 1.5, Qt.PenStyle.SolidLine if route.is_solid else Qt.PenStyle.DashLine)
         )
     for route in links:
-        paint_caption(painter, route, theme)
+        paint_caption(painter, route, theme, write)
 
 
-def paint_node(painter: QPainter, shape: Shape, theme: Theme) -> None:
+def paint_node(painter: QPainter, shape: Shape, theme: Theme, write: Write = _write) -> None:
     block, rect = shape.block, shape.rect
     node, look = block.node, block.setting.look
     fill, ink = fill_and_ink(look, block.setting.colour, node.style, theme)
-    if theme.is_plain and look.tint:
+    if block.label.is_blank:
+        fill, ink = QColor(theme.paper), QColor(theme.ink)
+        painter.setPen(QPen(hue(block.setting.colour, theme), 2))
+    elif theme.is_plain and look.tint:
         painter.setPen(QPen(ink, (2.5, 1.6, 0.8, 0.5)[block.setting.level]))
     elif look is CONCEPT:
         painter.setPen(QPen(hue(block.setting.colour, theme), 2))
@@ -54,7 +65,7 @@ def paint_node(painter: QPainter, shape: Shape, theme: Theme) -> None:
         for name, place in icon_places(shape):
             pictures.icon(name).render(painter, place)
     painter.setPen(ink)
-    block.label.lines.draw(painter, QPointF(x, y))
+    write(painter, block.label, QPointF(x, y))
 
 
 def icon_places(shape: Shape) -> list[tuple[str, QRectF]]:
@@ -75,12 +86,13 @@ def paint_badge(painter: QPainter, shape: Shape, theme: Theme) -> None:
     painter.drawEllipse(shape.badge, BADGE_RADIUS, BADGE_RADIUS)
     count = len(shape.node.children)
     font = QFont()
-    font.setPixelSize(10 if count < 100 else 8)
-    font.setBold(True)
+    font.setPixelSize(TIERS[-1].type_size)  # No smaller than any other type, for print.
     painter.setFont(font)
     painter.setPen(QColor(theme.ink))
     box = QRectF(shape.badge.x() - 20, shape.badge.y() - 20, 40, 40)
-    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, str(count) if shape.node.folded else "−")
+    painter.drawText(
+        box, Qt.AlignmentFlag.AlignCenter, ("+" if count > 9 else str(count)) if shape.node.folded else "−"
+    )
 
 
 def paint_arrow(painter: QPainter, route: Route, pen: QPen) -> None:
@@ -93,13 +105,13 @@ def paint_arrow(painter: QPainter, route: Route, pen: QPen) -> None:
     painter.drawPolygon(QPolygonF([shaft.p1(), *barbs]))
 
 
-def paint_caption(painter: QPainter, route: Route, theme: Theme) -> None:
+def paint_caption(painter: QPainter, route: Route, theme: Theme, write: Write = _write) -> None:
     if route.link.label:
-        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setPen(QPen(QColor(theme.faint), 1) if label(route.link.label, CAPTION).is_blank else Qt.PenStyle.NoPen)
         painter.setBrush(QColor(theme.paper))
         painter.drawRoundedRect(route.caption, CAPTION.radius, CAPTION.radius)
         painter.setPen(QColor(theme.ink))
-        label(route.link.label, CAPTION).lines.draw(painter, route.caption.topLeft() + QPointF(*CAPTION.padding))
+        write(painter, label(route.link.label, CAPTION), route.caption.topLeft() + QPointF(*CAPTION.padding))
 
 
 def _paint_stems(painter: QPainter, shape: Shape, visible: QRectF, theme: Theme) -> None:

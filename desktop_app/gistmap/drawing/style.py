@@ -25,6 +25,7 @@ class Theme:
 LIGHT = Theme("#fcfcfa", DARK_INK, "#5d6878", "#1a6fe0")
 DARK = Theme("#1b1f26", "#e9edf2", "#a3adbb", "#6cb2ff", is_dark=True)
 PRINT = Theme("#ffffff", "#000000", "#444444", "#1a6fe0", is_plain=True)
+WHITE = replace(LIGHT, paper="#ffffff")  # For paper and pictures.
 THEMES = {"light": LIGHT, "dark": DARK, "print": PRINT}
 
 

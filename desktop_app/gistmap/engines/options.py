@@ -33,5 +33,5 @@ def fitting_size(document: Document) -> int:
 
 
 def fitting_concepts(document: Document) -> int:
-    """About 16 for a page and 25 for a chapter. Each link takes room too."""
-    return min(25, max(8, round(2.2 * sections_of(document)[0].size ** 0.25)))
+    """About 16 for a page and 22 for a chapter. Each link takes room too."""
+    return min(22, max(8, round(2.2 * sections_of(document)[0].size ** 0.25)))

@@ -24,6 +24,10 @@ def working() -> dict[str, Format]:
     return found
 
 
+def readable() -> list[str]:
+    return [suffix for suffix, format in working().items() if format.read]
+
+
 def format_of(path: Path) -> Format:
     if (name := _name(path)) not in (names := plugins.names(plugins.FORMATS)):
         raise GistmapError(f"{path}: the ending names no map format. Use {' or '.join(f'.{name}' for name in names)}.")

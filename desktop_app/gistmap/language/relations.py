@@ -15,7 +15,7 @@ from gistmap.language.predicates import BE, NEGATIVE, Predicate, is_asserted, pr
 from gistmap.language.syntax import Parse, Span
 
 OF_SOME = 0.8  # What a statement is worth once it needs "can".
-LONGEST = 7  # Words in a label.
+LONGEST = 8  # Words in a label.
 _ONWARD = {
     "dobj",
     "attr",
@@ -199,7 +199,7 @@ def _statement(
         return None  # Two objects with nothing between them are a fault of the parse.
     if any(parse.is_noun(t) and parse.tokens[t + 1] == "," and t + 2 in chosen for t in tokens):
         return None
-    if " that of" in " ".join(words):
+    if " that of" in " ".join(words) or "except" in words:
         return None
     if words in (("are",), ("were",)) and (parse.roles[end] == "conj" or parse.under(end, "conj")):
         words = ("include",) if words == ("are",) else ("included",)  # "The metalloids are boron and silicon."

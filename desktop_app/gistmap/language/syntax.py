@@ -24,7 +24,8 @@ class Parse:
                 seen.add(token)
                 token = self.heads[token]
             if self.heads[token] != token:
-                self.heads[token], self.roles[token], self.sureness[token] = token, "dep", 0
+                self.heads[token], self.sureness[token] = token, 0
+            self.roles[token] = "ROOT"
 
     @cached_property
     def words(self) -> list[str]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from gistmap.core.branches import COLOURS
 from gistmap.core.mindmap import ICONS
-from gistmap.ui import appearance, arranging, clipboard, decorating
+from gistmap.ui import appearance, arranging, clipboard, decorating, teaching
 from gistmap.ui.decorating import HIGHLIGHTS
 
 if TYPE_CHECKING:
@@ -93,6 +93,15 @@ OF_THE_WINDOW = {
     "save": Action("&Save", "Ctrl+S", lambda w: w.filing.save()),
     "save_as": Action("Sa&ve as…", "Ctrl+Shift+S", lambda w: w.filing.save_as()),
     "export": Action("&Export…", "Ctrl+E", lambda w: w.filing.export()),
+    "print_map": Action("&Print…", "Ctrl+P", teaching.print_map),
+    "worksheet": Action("&Worksheet…", "Ctrl+Shift+W", teaching.make_worksheet),
+    "handout": Action("&Handout for Word…", "", lambda w: w.filing.export(".docx")),
+    "slides": Action("&Slides for PowerPoint…", "", lambda w: w.filing.export(".pptx")),
+    "cards": Action("&Flash cards for Anki…", "", lambda w: w.filing.export(".apkg")),
+    "share": Action("P&age to share…", "", lambda w: w.filing.export(".html")),
+    "quiz": Action("&Quiz", "Ctrl+U", teaching.quiz),
+    "present": Action("&Present", "F5", teaching.present),
+    "course": Action("&Map a whole folder…", "", teaching.map_folder, "nothing"),
     "quit": Action("&Quit", "Ctrl+Q", lambda w: w.close(), "nothing"),
     "undo": Action("&Undo", "Ctrl+Z", lambda w: w.editor.history.undo(), "past"),
     "redo": Action("&Redo", "Ctrl+Shift+Z Ctrl+Y", lambda w: w.editor.history.redo(), "future"),

@@ -6,29 +6,24 @@ import sys
 from importlib.resources import files
 from pathlib import Path
 
-from gistmap.core.errors import GistmapError
+from gistmap.core.errors import QT_LIBRARIES, GistmapError, needing_qt
 from gistmap.engines import Options
-
-_LIBRARIES = (
-    "On Debian or Ubuntu: sudo apt install libegl1 libgl1 libdbus-1-3 libfontconfig1 libglib2.0-0 libxcb-cursor0 "
-    "libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxkbcommon-x11-0"
-)
 
 
 def run(file: Path | None, *, sample: bool, device: str, model: Path | None) -> None:
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise GistmapError("There is no display for the window. Use `gistmap map DOC -o OUT`, which needs none.")
-    try:
+    with needing_qt():
         from PySide6.QtCore import QStandardPaths, QtMsgType, qInstallMessageHandler
         from PySide6.QtGui import QIcon
         from PySide6.QtWidgets import QApplication
-    except ImportError as error:
-        raise GistmapError(f"Qt cannot load ({error}). {_LIBRARIES}") from error
 
     def explain(kind: QtMsgType, context: object, message: str) -> None:
         if kind == QtMsgType.QtFatalMsg:
             print(
-                f"gistmap: Qt cannot reach the display, or misses a library. {_LIBRARIES}", file=sys.stderr, flush=True
+                f"gistmap: Qt cannot reach the display, or misses a library. {QT_LIBRARIES}",
+                file=sys.stderr,
+                flush=True,
             )
             os._exit(1)
 

@@ -77,8 +77,8 @@ def ask_about_losses(parent: QWidget, lack: str, *, is_saving: bool) -> Button:
     return _ask(parent, lack, choices)
 
 
-def ask_export_path(parent: QWidget, suggestion: Path) -> Path | None:
-    return ask_path(parent, "Export", suggestion, _kinds(".xmind", lambda format: True))
+def ask_export_path(parent: QWidget, suggestion: Path, first: str) -> Path | None:
+    return ask_path(parent, "Export", suggestion, _kinds(first, lambda format: True))
 
 
 def ask_save_path(parent: QWidget, suggestion: Path) -> Path | None:

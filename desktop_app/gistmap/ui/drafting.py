@@ -27,6 +27,11 @@ class Drafting:
         self.has_parts = False
         self.folder: Path = next((path.parent for path in window.recent.paths()), Path())
 
+    @property
+    def options(self) -> engines.Options:
+        """A new draft is of the kind that is on show."""
+        return replace(self._options, kind=self._window.editor.map.kind)
+
     def forget(self) -> None:
         self._whole, self.has_parts = None, False
 
@@ -119,7 +124,7 @@ class Drafting:
         return part
 
     def _draft(self, whole: Document, document: Document) -> None:
-        options = replace(self._options, kind=self._window.editor.map.kind)
+        options = self.options
 
         def work(progress: Progress) -> tuple[MindMap, str]:
             from gistmap.inference import devices
@@ -138,4 +143,4 @@ class Drafting:
 
 def _map_suffixes() -> list[str]:
     """Markdown is both, and is a document unless the person says otherwise."""
-    return [suffix for suffix, format in formats.working().items() if format.read and suffix not in readers.suffixes()]
+    return [suffix for suffix in formats.readable() if suffix not in readers.suffixes()]

@@ -74,11 +74,11 @@ class Filing:
         return self._keep(self.path)
 
     def save_as(self) -> bool:
-        path = dialogs.ask_save_path(self._window, self._suggestion())
+        path = dialogs.ask_save_path(self._window, self.suggestion())
         return path is not None and self._keep(path)
 
-    def export(self) -> None:
-        if path := dialogs.ask_export_path(self._window, self._suggestion()):
+    def export(self, suffix: str = ".xmind") -> None:
+        if path := dialogs.ask_export_path(self._window, self.suggestion(), suffix):
             lack = formats.left_out(self._window.editor.map, path)
             if not lack or dialogs.ask_about_losses(self._window, lack, is_saving=False) == dialogs.Button.Yes:
                 self._write(path, "Exported")
@@ -98,11 +98,11 @@ class Filing:
         answer = dialogs.ask_about_edits(self._window)
         return answer == dialogs.Button.Discard or (answer == dialogs.Button.Save and self.save())
 
-    def _suggestion(self) -> Path:
+    def suggestion(self, addition: str = "") -> Path:
         if self.path:
-            return self.path.with_suffix("")
+            return self.path.with_name(self.path.stem + addition)
         name = self._window.editor.map.nodes[self._window.editor.map.root].text
-        return self._window.drafting.folder / (" ".join(re.findall(r"[\w-]+", name))[:60] or "Map")
+        return self._window.drafting.folder / (" ".join(re.findall(r"[\w-]+", name))[:60] + addition or "Map")
 
     def _keep(self, path: Path) -> bool:
         lack = formats.left_out(mindmap := self._window.editor.map, path)

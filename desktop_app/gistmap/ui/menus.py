@@ -35,16 +35,17 @@ SUBMENUS = {
 }
 MENUS = {
     "&File": "new new_concepts open >recent open_outline map_pasted sample | part attach | "
-    "save save_as export | addon | quit",
+    "save save_as export print_map | addon | quit",
     "&Edit": "undo redo | cut copy paste delete | all home | find find_next find_previous replace",
     "&Node": "child sibling before parent floating | rename >move | fold >levels | merge pin | centre",
     "&Insert": "to_note >icon | picture no_picture | url open_url | link next_link reverse",
     "F&ormat": SUBMENUS[">format"][1],
     "&Draft": "ksm ssm concept | more less | expand regrow | tidy fewer_links more_links | to_source to_suggestions",
+    "&Class": "present quiz | worksheet handout slides cards share | course",
     "&View": "balanced rightward downward outline | focus unfocus | zoom_in zoom_out fit | >sheets >panes >theme",
     "&Help": "shortcuts",
 }
-TOOLBAR = "open save export | undo redo | ksm ssm concept | detail | outline fit find"
+TOOLBAR = "open save export | undo redo | ksm ssm concept | detail | outline fit find | present quiz"
 ON_A_NODE = "child sibling rename | cut copy paste delete | >insert >icon >format | fold focus | centre regrow expand"
 ON_A_CONCEPT = "child link rename | cut copy paste delete | >insert >icon >format | merge pin | centre expand"
 AMONG_CONCEPTS = "floating paste | tidy fit"

@@ -25,7 +25,7 @@ _UNLISTED = {
         ("Add a floating topic", "Double-click the paper"),
     ),
 }
-_COLUMNS = (("On the map", "Node"), ("Edit", "Insert", "Format", "Mouse"), ("Draft", "View", "File", "Help"))
+_COLUMNS = (("On the map", "Node"), ("Edit", "Insert", "Format", "Mouse"), ("Draft", "Class", "View", "File", "Help"))
 
 
 class Shortcuts(QDialog):

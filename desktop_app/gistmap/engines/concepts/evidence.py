@@ -19,7 +19,7 @@ from gistmap.language.agreement import agreeing
 from gistmap.language.relations import Relation, relations
 from gistmap.language.syntax import Parse, Span
 
-SURE = 0.5  # Statements below this were wrong or silly too often, in the training textbooks.
+SURE = 0.4  # Statements below this were wrong or silly too often, in the training textbooks.
 LONGEST_SENTENCE = 70  # In tokens. The parser has seen none as long.
 
 Pair = frozenset[Term]

@@ -13,6 +13,7 @@ from gistmap.engines.study.scoring import Term
 
 LINKS_A_CONCEPT = 1.3
 _KIND_LABELS = (("is a kind of", "is one of the"), ("are a kind of", "are kinds of"))  # By the number of each end.
+USUAL_TERMS = 8
 BUSY = 7  # Links of one concept, past which another is drawn only if the map would fall apart without it.
 POOL = 25  # How many times more terms are weighed than there is room for.
 
@@ -22,10 +23,11 @@ class Weights:
     """Tuned on the book that the ranker never saw. But for `attention`, in the chance of being in a glossary."""
 
     attention: float = 0.4  # Log odds for each doubling of doc2graph's attention.
-    first_link: float = 0.25  # For a statement that ties it to the map.
+    first_link: float = 0.28  # For a statement that ties it to the map.
     more_links: float = 0.09
-    rescue: float = 0.25  # For joining two parts of the map that no statement joins.
-    merit: float = 0.024  # For each unit of log odds, which tells a fair term from a silly one where both are unlikely.
+    rescue: float = 0.28  # For joining two parts of the map that no statement joins.
+    merit: float = 0.02  # For each unit of log odds, which tells a fair term from a silly one where both are unlikely.
+    daring: float = 0.6  # The power to which a chance is raised. Below 1 it favours a possible term over a link.
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,12 @@ def joining(
     scores: dict[Term, float], evidence: Evidence, labels: Labels, present: Sequence[Term], weights: Weights
 ) -> Iterator[Term]:
     """The key terms first. Of the doubtful ones, those that the text ties to what the map has."""
-    waiting = {t: 0.5 + 0.5 * math.tanh(s / 2) + weights.merit * s for t, s in scores.items() if t not in present}
+    chances = {term: 0.5 + 0.5 * math.tanh(score / 2) for term, score in scores.items()}
+    # Where a text has few key terms, missing one matters more.
+    worth = USUAL_TERMS / (1 + sum(sorted(chances.values())[-30:]))
+    waiting = {
+        t: worth * chances[t] ** weights.daring + weights.merit * s for t, s in scores.items() if t not in present
+    }
     groups = _Groups()
     ties: dict[Term, list[Proposition]] = {}
 

@@ -4,13 +4,14 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QNativeGestureEvent, QResizeEvent, QTransform, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-SMALLEST_ZOOM, LARGEST_ZOOM, LARGEST_FIT = 0.001, 4.0, 1.25
+SMALLEST_ZOOM, LARGEST_ZOOM = 0.001, 4.0
 MARGIN = 16
 WHEEL_NOTCH = 120  # In Qt's eighths of a degree.
 
 
 class Viewport(QWidget):
     moved = Signal()
+    largest_fit = 1.25
 
     def __init__(self) -> None:
         super().__init__()
@@ -40,7 +41,7 @@ class Viewport(QWidget):
 
     def fit_to(self, area: QRectF) -> None:
         zoom = min((self.width() - 2 * MARGIN) / area.width(), (self.height() - 2 * MARGIN) / area.height())
-        self.look_at(area.center(), max(SMALLEST_ZOOM, min(LARGEST_FIT, zoom)))
+        self.look_at(area.center(), max(SMALLEST_ZOOM, min(self.largest_fit, zoom)))
         self._fitted = area
 
     def reveal(self, area: QRectF) -> None:

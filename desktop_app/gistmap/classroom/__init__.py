@@ -1,0 +1,1 @@
+"""Class material and revision, from any map. Private to gistmap."""

@@ -1,0 +1,155 @@
+"""Flash cards, for Anki and as tab-separated text."""
+
+import hashlib
+import html
+import io
+import re
+import sqlite3
+import time
+import zipfile
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from gistmap.classroom.terms import finder, taught, term_of, where
+from gistmap.core import concepts
+from gistmap.core.errors import GistmapError
+from gistmap.core.mindmap import MindMap, Node
+
+_STYLE = """
+.card { font: 22px sans-serif; text-align: center }
+.cloze { font-weight: bold; color: #0072b2 }
+small { opacity: .7 }
+"""
+_BASIC, _CLOZE = 1_760_000_001, 1_760_000_002  # Anki knows a kind of note again by its number.
+MOST_LISTED = 8
+
+
+@dataclass(frozen=True)
+class Card:
+    guid: str  # Anki updates the note that has the same one.
+    is_cloze: bool
+    front: str  # In HTML.
+    back: str
+    tag: str
+
+
+def cards_of(mindmap: MindMap) -> list[Card]:
+    tree = concepts.as_tree(mindmap) if mindmap.is_concept else mindmap
+    title = mindmap.nodes[mindmap.root].text
+    owner = mindmap.document.fingerprint if mindmap.document else title
+    tags = {tree.root: _tag(title)}
+    for node, depth in tree.walk():
+        if depth:
+            tags[node.id] = f"{_tag(title)}::{_tag(node.text)}" if depth == 1 else tags[tree.parents[node.id]]
+    found = {}
+    for node, kind, is_cloze, front, back in _questions(mindmap):
+        # An outline's nodes are only numbered as they are read, so one is known by its words.
+        name = node.text if re.fullmatch(r"n\d+", node.id) else node.id
+        guid = hashlib.sha256(f"{owner}\0{name}\0{kind}".encode(errors="replace")).hexdigest()[:20]
+        found[guid] = Card(guid, is_cloze, front, back, tags.get(node.id, _tag(title)))
+    if not found:
+        raise GistmapError("There is nothing to make cards of. Choose a map with more than its centre.")
+    return list(found.values())
+
+
+def _questions(mindmap: MindMap) -> Iterator[tuple[Node, str, bool, str, str]]:
+    for node in (mindmap.nodes[mindmap.root], *taught(mindmap)):
+        term = term_of(mindmap, node)
+        source = f"<br><small>{_text(term.where)}</small>" if term.where else ""
+        if term.text and term.definition:
+            yield node, "term", False, _text(term.text), _text(term.definition) + source
+        if term.text and (cloze := _cloze(term.definition, term.text)):
+            yield node, "cloze", True, cloze, source.removeprefix("<br>")
+        below = [text for key in node.children if (text := mindmap.nodes[key].text.strip())]
+        if below and not mindmap.is_concept and not (term.definition and len(below) < 3):
+            above = (
+                f"<small>{_text(mindmap.nodes[mindmap.parents[node.id]].text)}</small><br>"
+                if node.id in mindmap.parents
+                else ""
+            )
+            more = f"<br><small>and {len(below) - MOST_LISTED} more</small>" * (len(below) > MOST_LISTED)
+            yield (
+                node,
+                "branch",
+                False,
+                f"{above}What comes under <b>{_text(node.text)}</b>?",
+                _text("\n".join(below[:MOST_LISTED])) + more,
+            )
+    for link in (link for link in mindmap.shown_links if link.label.strip()):
+        start, end = mindmap.nodes[link.start], mindmap.nodes[link.end]
+        evidence = _text(
+            " ".join(filter(None, (link.source.sentence if link.source else "", where(mindmap, link.source))))
+        )
+        if end.text.strip():
+            yield (
+                start,
+                f"link {end.text}",
+                True,
+                f"{_text(start.text)} {_text(link.label)} {{{{c1::{_text(end.text)}}}}}",
+                evidence,
+            )
+
+
+def _cloze(sentence: str, term: str) -> str:
+    """Every mention is hidden, or one would give another away."""
+    between, mentions = finder(term).split(sentence), finder(term).findall(sentence)
+    hidden = "".join(
+        f"{_text(before)}{{{{c1::{_text(mention)}}}}}" for before, mention in zip(between, mentions, strict=False)
+    )
+    return hidden + _text(between[-1]) if mentions and "".join(between).strip(" .") else ""
+
+
+def _text(text: str) -> str:
+    """Nothing in it is a tag, a cloze, a sound or a formula, to Anki or to a spreadsheet."""
+    plain = html.escape(re.sub("[\x00-\x09\x0b-\x1f\ud800-\udfff]", " ", text))
+    plain = re.sub(r"[{}\[]|:(?=:|$)|(?<=:):|^[=+@-]", lambda match: f"&#{ord(match[0])};", plain)
+    return re.sub(r"\\(?=\(|&#91;)", r"\\<wbr>", plain).replace("\n", "<br>")
+
+
+def _tag(text: str) -> str:
+    return "_".join(re.findall(r"\w+", text))[:40] or "map"
+
+
+def write_tsv(mindmap: MindMap, path: Path) -> bytes:
+    """The lines at the top are Anki's, and tell it which column is which."""
+    head = ["#separator:tab", "#html:true", "#tags column:3", "#notetype column:4", "#guid column:5"]
+    rows = ("\t".join((c.front, c.back, c.tag, "Cloze" if c.is_cloze else "Basic", c.guid)) for c in cards_of(mindmap))
+    return "\n".join([*head, *rows, ""]).encode()
+
+
+def write_apkg(mindmap: MindMap, path: Path) -> bytes:
+    import genanki
+
+    def model(number: int, name: str, question: str, answer: str, kind: int) -> genanki.Model:
+        fields, side = [{"name": "Front"}, {"name": "Back"}], '<div dir="auto">{}</div>'.format
+        template = {"name": "Card", "qfmt": side(question), "afmt": f'{side(answer)}<hr id="answer">{side("{{Back}}")}'}
+        return genanki.Model(number, name, fields, [template], _STYLE, kind)
+
+    basic = model(_BASIC, "gistmap term", "{{Front}}", "{{Front}}", genanki.Model.FRONT_BACK)
+    cloze = model(_CLOZE, "gistmap cloze", "{{cloze:Front}}", "{{cloze:Front}}", genanki.Model.CLOZE)
+    name = (
+        " ".join(re.sub(r"::+|[<>\x00-\x1f\ud800-\udfff]", " ", mindmap.nodes[mindmap.root].text).split())[:80]
+        or "gistmap"
+    )
+    deck = genanki.Deck(2 + int(hashlib.sha256(name.encode()).hexdigest()[:10], 16), name)
+    for place, card in enumerate(cards_of(mindmap)):
+        deck.add_note(
+            genanki.Note(
+                cloze if card.is_cloze else basic, [card.front, card.back], tags=[card.tag], guid=card.guid, due=place
+            )
+        )
+    return _packaged(genanki.Package(deck))
+
+
+def _packaged(package: Any) -> bytes:
+    """genanki's own way leaves a copy of the cards in the folder for temporary files."""
+    with closing(sqlite3.connect(":memory:")) as database, zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        package.write_to_db(database.cursor(), now := time.time(), count(int(now * 1000)))
+        database.commit()
+        archive.writestr("collection.anki2", database.serialize(), zipfile.ZIP_DEFLATED)
+        archive.writestr("media", "{}")
+    return file.getvalue()

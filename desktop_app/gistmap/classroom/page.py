@@ -1,0 +1,67 @@
+"""One HTML file that shows the map with no network."""
+
+import base64
+import hashlib
+import html
+import json
+import mimetypes
+import re
+from importlib.resources import files
+from pathlib import Path
+
+from gistmap.core.branches import CENTRE_COLOUR
+from gistmap.core.mindmap import ICONS, MindMap, Node
+
+
+def write(mindmap: MindMap, path: Path) -> bytes:
+    walked = [node for node, _ in mindmap.walk()]
+    numbers = {node.id: number for number, node in enumerate(walked)}
+    colours = {mindmap.root: walked[0].style.colour or CENTRE_COLOUR}
+    for node in walked[1:]:
+        colours[node.id] = node.style.colour or (
+            node.branch.colour if node.branch else colours[mindmap.parents[node.id]]
+        )
+    data = {
+        "concepts": mindmap.is_concept,
+        "nodes": [
+            _entry(node, mindmap)
+            | {"parent": numbers.get(mindmap.parents.get(node.id, "\0")), "colour": colours[node.id]}
+            for node in walked
+        ],
+        "links": [{"start": numbers[k.start], "end": numbers[k.end], "label": k.label} for k in mindmap.shown_links],
+    }
+    page, style, script = (_resource("page", f"page.{kind}").decode() for kind in ("html", "css", "js"))
+    parts = {
+        "TITLE": html.escape(walked[0].text),
+        "LANGUAGE": mindmap.document.language if mindmap.document else "",
+        "STYLE": style,
+        "SCRIPT": script,
+        "HASH": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        "DATA": json.dumps(data).replace("<", "\\u003c"),
+    }
+    return re.sub(r"@@(\w+)@@", lambda match: parts[match[1]], page).encode(errors="replace")
+
+
+def _entry(node: Node, mindmap: MindMap) -> dict[str, object]:
+    pictures = [_address(_resource("icons", f"node-{icon}.svg"), ".svg") for icon in node.icons if icon in ICONS]
+    entry = {
+        "text": node.text,
+        "note": node.full_note,
+        "url": node.url if re.match("https?://|mailto:", node.url, re.I) else "",
+        "left": bool(node.branch and node.branch.side == "left" and mindmap.layout == "balanced"),
+        "at": node.at,
+        "folded": node.folded,
+        "icons": pictures,
+        "picture": node.picture and _address(node.picture.data, node.picture.suffix),
+        "fill": node.style.fill,
+        "classes": [name for name in ("bold", "italic", "struck") if getattr(node.style, name)],
+    }
+    return {name: value for name, value in entry.items() if value}
+
+
+def _resource(folder: str, name: str) -> bytes:
+    return (files("gistmap.resources") / folder / name).read_bytes().replace(b"\r\n", b"\n")
+
+
+def _address(data: bytes, suffix: str) -> str:
+    return f"data:{mimetypes.types_map.get(suffix, 'image/png')};base64,{base64.b64encode(data).decode()}"

@@ -1,0 +1,131 @@
+"""Slides for PowerPoint: the map, and then each branch, with its passages in the speaker's notes."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import pptx
+from pptx.dml.color import RGBColor
+from pptx.enum.text import PP_ALIGN
+from pptx.util import Mm, Pt
+
+from gistmap.classroom.overview import overview
+from gistmap.classroom.terms import statement
+from gistmap.core import concepts
+from gistmap.core.branches import colour_of
+from gistmap.core.mindmap import MindMap, Node
+from gistmap.formats.markup import storable
+
+WIDTH, HEIGHT, MARGIN, TOP = 338.7, 190.5, 16, 38  # In millimetres.
+LINES, LINE = 12, 85  # What a slide holds, in lines of so many letters.
+_BULLETS, _TITLE_ONLY = 1, 5  # Layouts of python-pptx's template.
+
+
+@dataclass(frozen=True)
+class _Point:
+    level: int
+    text: str
+    source: str
+
+
+def write(mindmap: MindMap, path: Path) -> bytes:
+    deck, root = pptx.Presentation(), mindmap.nodes[mindmap.root]
+    deck.slide_width, deck.slide_height = Mm(WIDTH), Mm(HEIGHT)
+    deck.core_properties.title, deck.core_properties.author = storable(root.text)[:250], ""
+    deck.core_properties.last_modified_by = deck.core_properties.comments = ""
+    for shape, top, depth in zip(deck.slide_master.placeholders, (8, TOP), (26, HEIGHT - TOP - 8), strict=False):
+        shape.left, shape.top, shape.width, shape.height = (Mm(n) for n in (MARGIN, top, WIDTH - 2 * MARGIN, depth))
+    first = _slide(deck, _TITLE_ONLY, root.text, colour_of(mindmap, root.id), root.full_note)
+    picture, width, height = overview(mindmap, WIDTH - 2 * MARGIN, HEIGHT - TOP - 4, least=0.24, most=0.45)
+    shown = first.shapes.add_picture(
+        io.BytesIO(picture), Mm((WIDTH - width) / 2), Mm(TOP - 2 + (HEIGHT - TOP - 4 - height) / 3), Mm(width)
+    )
+    shown._element.nvPicPr.cNvPr.set("descr", storable(f"A map of {root.text}"))
+    for head, points in _of_concepts(mindmap) if mindmap.is_concept else _of_branches(mindmap):
+        for number, run in enumerate(_runs(points)):
+            notes = "\n\n".join(filter(None, (head.full_note, *(point.source for point in run))))
+            slide = _slide(
+                deck,
+                _BULLETS if run else _TITLE_ONLY,
+                head.text + " (continued)" * bool(number),
+                colour_of(mindmap, head.id),
+                notes,
+            )
+            _fill(slide, run)
+    for slide in deck.slides if is_right_to_left(root.text) else ():
+        for paragraph in slide.element.xpath("//a:pPr"):
+            paragraph.attrib.update({"rtl": "1", "algn": "r"})
+    deck.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def _of_branches(mindmap: MindMap) -> Iterator[tuple[Node, list[_Point]]]:
+    for key in mindmap.nodes[mindmap.root].children:
+        head, *rest = mindmap.walk(key)
+        yield head[0], [_Point(depth - 1, n.text, n.full_note and f"{n.text[:60]}: {n.full_note}") for n, depth in rest]
+
+
+def _of_concepts(mindmap: MindMap) -> Iterator[tuple[Node, list[_Point]]]:
+    for keys in concepts.groups(mindmap):
+        points, said = [], set()
+        for link in (link for link in mindmap.shown_links if link.label and link.start in keys):
+            source = link.source and " ".join(
+                [link.source.sentence, *[f"Page {link.source.page}"] * bool(link.source.page)]
+            )
+            points.append(_Point(0, statement(mindmap, link.start, link.label, link.end), source or ""))
+            said |= {link.start, link.end}
+        alone = (mindmap.nodes[key] for key in keys[1:] if key not in said)
+        yield mindmap.nodes[keys[0]], points + [_Point(0, node.text, node.full_note) for node in alone]
+
+
+def _runs(points: list[_Point]) -> list[list[_Point]]:
+    """A point and those below it are parted only if they do not fit one slide by themselves."""
+
+    def height(some: list[_Point]) -> int:
+        return sum(1 + len(point.text) // LINE + point.text.count("\n") for point in some)
+
+    starts = [place for place, point in enumerate(points) if not point.level]
+    runs: list[list[_Point]] = [[]]
+    for family in (points[start:end] for start, end in pairwise([*starts, len(points)])):
+        for piece in [family] if height(family) <= LINES else [family[:2], *([point] for point in family[2:])]:
+            if runs[-1] and height(runs[-1] + piece) > LINES:
+                runs.append([])
+            runs[-1] += piece
+    return runs
+
+
+def _slide(deck: Any, layout: int, title: str, colour: str, notes: str) -> Any:
+    slide = deck.slides.add_slide(deck.slide_layouts[layout])
+    paragraph = _put(
+        slide.shapes.title.text_frame.paragraphs[0], title, 34 if len(title) < 50 else 22 if len(title) < 170 else 15
+    )
+    for run in paragraph.runs:
+        run.font.bold, run.font.color.rgb = (
+            True,
+            RGBColor(*(round(0.8 * channel) for channel in bytes.fromhex(colour[1:]))),
+        )
+    if notes:
+        slide.notes_slide.notes_text_frame.text = storable(notes)
+    return slide
+
+
+def _fill(slide: Any, points: list[_Point]) -> None:
+    is_airy = sum(1 + len(point.text) // 60 for point in points) <= 8
+    for number, point in enumerate(points):
+        frame = slide.placeholders[1].text_frame
+        paragraph = _put(
+            frame.add_paragraph() if number else frame.paragraphs[0],
+            point.text,
+            (20 if point.level else 23) + 5 * is_airy,
+        )
+        paragraph.level = min(point.level, 4)
+
+
+def _put(paragraph: Any, text: str, size: int) -> Any:
+    paragraph.text, paragraph.alignment = storable(text), PP_ALIGN.LEFT
+    for run in paragraph.runs:
+        run.font.size = Pt(size)
+    return paragraph

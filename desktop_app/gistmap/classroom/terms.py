@@ -1,0 +1,67 @@
+"""What a node teaches, for the material that asks about it."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+
+from gistmap.core.document import Heading
+from gistmap.core.mindmap import MindMap, Node, Source
+
+LONGEST_TERM = 8  # In words. A longer text is a statement.
+
+
+@dataclass(frozen=True)
+class Term:
+    node: Node
+    text: str  # Empty for a statement with no key phrase.
+    definition: str  # Its passage or the person's note, if it has either.
+    where: str
+
+
+def term_of(mindmap: MindMap, node: Node) -> Term:
+    source = node.source
+    text = node.text if is_short(node.text) else ""
+    if not text and source and is_short(source.phrase) and finder(source.phrase).search(node.text):
+        text = source.phrase
+    passage = (source.gloss or source.sentence) if source else ""
+    is_own = source is None or (not source.gloss and (not source.end or passage.endswith(text or "\0")))
+    is_heading = is_own and not passage.rstrip().endswith((".", "。", "!", "?"))
+    definition = node.text if text != node.text else "" if is_heading else passage
+    return Term(node, text, "\n".join(filter(None, (definition, node.note))), where(mindmap, source))
+
+
+def is_short(text: str) -> bool:
+    return (
+        len(text.split()) <= LONGEST_TERM
+        and len(text) <= (70 if " " in text else 24)
+        and not text.endswith((".", "。"))
+    )
+
+
+def where(mindmap: MindMap, source: Source | None) -> str:
+    """The page or, in a document with none, the heading above."""
+    if source is None or source.page:
+        return f"page {source.page}" if source else ""
+    blocks = mindmap.document.blocks if mindmap.document and source.end else ()
+    place = bisect_right(blocks, source.start, key=lambda block: block.start)
+    heading = next((blocks[n] for n in reversed(range(place)) if isinstance(blocks[n], Heading)), None)
+    return f"under “{heading.text}”" if isinstance(heading, Heading) else ""
+
+
+def finder(term: str) -> re.Pattern[str]:
+    """In any case, in the singular or the plural, and with hyphens for spaces."""
+    *others, last = re.split(r"[\s-]+", term.strip()) if term.strip() else ["(?!)"]
+    stem = re.sub(r"(?<=[a-z]{3})(?:ies|es|s|y|e|us|um|[ai])$", "", last)
+    ending = r"(?:ies|e?s|y|e|us|um|ae?|i)?" if last[-1:].isalpha() and last.isascii() else ""
+    words = r"[\s-]+".join(map(re.escape, [*others, stem]))
+    # Chinese and Japanese have no spaces, so their words have no edges to find.
+    return re.compile(rf"(?<![0-9A-Za-zÀ-ɏЀ-ۿ]){words}{ending}(?![0-9A-Za-zÀ-ɏЀ-ۿ])", re.IGNORECASE)
+
+
+def statement(mindmap: MindMap, start: str, label: str, end: str) -> str:
+    return " ".join(f"{mindmap.nodes[start].text} {label or '→'} {mindmap.nodes[end].text}".split())
+
+
+def taught(mindmap: MindMap) -> list[Node]:
+    """All but the centre and the empty."""
+    return [node for node, depth in mindmap.walk() if depth and node.text.strip()]

@@ -1,0 +1,25 @@
+"""The `gistmap` command. Private to gistmap."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from gistmap.cli import options
+from gistmap.core.errors import GistmapError
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    is_command = words[:1] and words[0] in (*options.COMMANDS, "-h", "--help", "--version")
+    args = (options.parser_of_commands() if is_command else options.window_parser()).parse_args(words)
+    try:
+        args.run(args)
+        sys.stdout.flush()
+    except GistmapError as error:
+        print("gistmap:", *str(error).splitlines(), file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # `gistmap read book.txt | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0

@@ -1,0 +1,171 @@
+"""What each command does. Each imports what it needs, so that `--help` is quick."""
+
+import argparse
+import json
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gistmap.core.atomic import write_files
+from gistmap.core.document import Document
+from gistmap.core.errors import GistmapError, PasswordNeeded, needing_qt
+from gistmap.core.mindmap import MindMap
+from gistmap.core.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from gistmap.engines import Options
+
+
+def open_window(args: argparse.Namespace) -> None:
+    from gistmap.ui.application import run
+
+    run(args.file, sample=args.sample, device=args.device, model=args.model)
+
+
+def map_documents(args: argparse.Namespace) -> None:
+    from gistmap import formats
+
+    for path in args.out:
+        formats.format_of(path)
+    _spare(args.documents, args.out)
+    _save(_drafted(args.documents, args), args.out)
+
+
+def read_document(args: argparse.Namespace) -> None:
+    from gistmap.core.listing import as_json, as_text
+
+    with _terminal_progress() as progress:
+        document = _document([args.document], args, progress)
+    _tell(document.notices)
+    text = json.dumps(as_json(document), ensure_ascii=False) if args.json else as_text(document)
+    sys.stdout.buffer.write(f"{text}\n".encode())
+
+
+def convert(args: argparse.Namespace) -> None:
+    from gistmap import formats
+    from gistmap.core import concepts, edits
+
+    formats.format_of(args.out)
+    mindmap = formats.load(args.source)
+    if args.root is not None:
+        found = mindmap.saying(args.root)
+        if len(found) != 1:
+            raise GistmapError(f"{args.source}: {len(found)} nodes say {args.root!r}. Give text that only one has.")
+        mindmap = (concepts.as_tree if mindmap.is_concept else edits.reroot)(mindmap, found[0])
+    _save(mindmap, [args.out])
+
+
+def print_map(args: argparse.Namespace) -> None:
+    with needing_qt():
+        from gistmap.drawing import booklet, headless
+
+    _spare([args.source], [args.out])
+    headless.application()
+    setup = booklet.Setup(args.paper, not args.black_and_white, args.poster)
+    write_files({args.out: booklet.printed(_map_in(args), setup).pdf()})
+
+
+def worksheet(args: argparse.Namespace) -> None:
+    with needing_qt():
+        from gistmap.classroom.worksheet import Wishes, worksheet
+        from gistmap.drawing import booklet, headless
+
+    _spare([args.source], [args.out, *filter(None, [args.key])])
+    headless.application()
+    wishes, setup = (
+        Wishes(args.level, args.word_bank, args.versions, args.seed),
+        booklet.Setup(args.paper, not args.black_and_white),
+    )
+    sheets, keys = worksheet(_map_in(args), wishes, setup, apart=args.key not in (None, args.out))
+    write_files({path: pages.pdf() for path, pages in {args.out: sheets, args.key or args.out: keys}.items()})
+
+
+def course(args: argparse.Namespace) -> None:
+    from gistmap import formats
+    from gistmap.classroom.course import map_folder
+
+    suffixes = [f".{name.lstrip('.').lower()}" for name in args.format or [formats.NATIVE]]
+    for suffix in suffixes:
+        formats.format_of(Path(f"map{suffix}"))
+    with _terminal_progress() as progress:
+        outcome = map_folder(args.folder, args.out or args.folder / "maps", suffixes, _options(args), progress)
+    print(outcome)
+    _tell(outcome.failures[:-1])
+    if outcome.failures:
+        raise GistmapError(outcome.failures[-1])
+
+
+def _map_in(args: argparse.Namespace) -> MindMap:
+    from gistmap import formats, readers
+
+    is_map = args.source.suffix.lower() in set(formats.readable()) - set(readers.suffixes())
+    return formats.load(args.source) if is_map else _drafted([args.source], args)
+
+
+def _drafted(paths: Sequence[Path], args: argparse.Namespace) -> MindMap:
+    from gistmap import engines
+
+    with _terminal_progress() as progress:
+        proposal = engines.propose(_document(paths, args, progress), _options(args), progress)
+    _tell(proposal.notices)
+    return proposal
+
+
+def _options(args: argparse.Namespace) -> "Options":
+    from gistmap.engines import Options
+
+    return Options(args.kind, args.nodes, args.engine, args.labels, args.device, args.model)
+
+
+def _spare(sources: Sequence[Path], targets: Sequence[Path]) -> None:
+    for target in targets:
+        if target.exists() and any(source.exists() and target.samefile(source) for source in sources):
+            raise GistmapError(f"{target}: this is the file that is being read. Choose another name for the result.")
+
+
+def _save(mindmap: MindMap, paths: Sequence[Path]) -> None:
+    from gistmap import formats
+
+    formats.save(mindmap, paths)
+    _tell([lack for path in paths if (lack := formats.left_out(mindmap, path))])
+
+
+def _document(paths: Sequence[Path], args: argparse.Namespace, progress: Progress) -> Document:
+    from gistmap import readers
+
+    try:
+        return readers.read_files(paths, progress, pages=args.pages, passwords=dict.fromkeys(paths, args.password))
+    except PasswordNeeded as error:
+        raise GistmapError(f"{error} Give the password with --password, or in GISTMAP_PASSWORD.") from error
+
+
+def _tell(notices: Sequence[str]) -> None:
+    for notice in notices:
+        print("gistmap:", notice, file=sys.stderr)
+
+
+def addon(args: argparse.Namespace) -> None:
+    from gistmap.formats.freemind import addon
+
+    addon.save(args.out)
+    print(addon.HOW_TO_INSTALL.format(args.out))
+
+
+def doctor(args: argparse.Namespace) -> None:
+    from gistmap.doctor import report
+
+    for line in report(args.device):
+        print(line)
+
+
+@contextmanager
+def _terminal_progress() -> Iterator[Progress]:
+    if not sys.stderr.isatty():
+        yield silent
+        return
+    try:
+        yield lambda stage, share: print(f"\r{f'{stage} {share:.0%}':<50}", end="", file=sys.stderr, flush=True)
+    finally:
+        print(f"\r{'':<50}\r", end="", file=sys.stderr, flush=True)

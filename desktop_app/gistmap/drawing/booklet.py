@@ -1,0 +1,219 @@
+"""Pages of maps and text, for a PDF or a printer. Lengths are in points."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import product
+
+from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF
+from PySide6.QtGui import QColor, QFont, QPagedPaintDevice, QPageLayout, QPageSize, QPainter, QPdfWriter
+
+from gistmap.core.mindmap import LAYOUTS, MindMap
+from gistmap.drawing import painting, routing
+from gistmap.drawing.labels import BLANK, Label, label
+from gistmap.drawing.layout import Layout
+from gistmap.drawing.portions import portions, within
+from gistmap.drawing.style import CAPTION, PRINT, TIERS, WHITE, Tier
+
+PAPERS = {"a4": QPageSize.PageSizeId.A4, "letter": QPageSize.PageSizeId.Letter}
+SMALLEST_TYPE = 8.05
+LARGEST_SCALE = 1.0
+MARGIN = 26
+HEAD, FOOT = 26, 14
+ONWARD = 70  # Room on the map for "→ p. 12", which is added once the pages are numbered.
+OVERLAP = 20  # Of a poster's tiles.
+
+
+@dataclass(frozen=True)
+class Setup:
+    paper: str = "a4"
+    colour: bool = True
+    poster: bool = False  # A map too large for a page is tiled, and not split by its branches.
+
+
+@dataclass
+class Page:
+    size: QSizeF
+    texts: list[tuple[QPointF, Label]] = field(default_factory=list)
+    view: tuple[Layout, QRectF, QRectF] | None = None  # A map, the part of it, and where that goes.
+    filled: float = MARGIN
+
+    @property
+    def room(self) -> QRectF:
+        return QRectF(
+            QPointF(MARGIN, self.filled), QPointF(self.size.width() - MARGIN, self.size.height() - MARGIN - FOOT)
+        )
+
+
+class Booklet:
+    def __init__(self, title: str, setup: Setup) -> None:
+        self.title, self.setup = title, setup
+        self.pages: list[Page] = []
+        self._upright = QPageSize(PAPERS[setup.paper]).size(QPageSize.Unit.Point)
+        self._head = ("", "")
+
+    def begin(self, left: str, right: str = "") -> None:
+        """What follows starts on a new page, and each of its pages has these words at the top."""
+        self._head = left, right
+        if self.pages:
+            self.pages[-1].filled = math.inf
+
+    def write(self, text: str, *, size: int = 11, bold: bool = False, before: float = 4) -> None:
+        for is_last_try in (False, True):
+            if not self.pages or is_last_try or self.pages[-1].filled == math.inf:
+                self._add_page(self._upright)
+            page = self.pages[-1]
+            words = label(text[:2500], _look(size, bold, page.room.width()))
+            if page.filled + before + words.height + 30 * bold <= page.room.bottom() or is_last_try:
+                page.texts.append((QPointF(MARGIN, page.filled + before), words))
+                page.filled += before + words.height
+                return
+
+    def draw(self, mindmap: MindMap, *, overview: bool = True) -> None:
+        """On one page if its type can be large enough there, and otherwise on several."""
+        for variant in _variants(mindmap, may_rearrange=not self.setup.poster):
+            if self._on_one_page(Layout(variant)):
+                return
+        if self.setup.poster:
+            self._tile(Layout(mindmap))
+            return
+        rooms = (
+            self._room(size) / (SMALLEST_TYPE / TIERS[-1].type_size)
+            for size in (self._upright, self._upright.transposed())
+        )
+        fits = within(*((room.width() - ONWARD, room.height() - 4) for room in rooms))
+        parts, numbers = portions(mindmap, fits, overview=overview), dict[str, int]()
+        first = len(self.pages) + 1
+        for number, part in enumerate(parts, first):
+            numbers.setdefault(part.map.root, number)
+        for part in parts:
+            onward = (replace(n := part.map.nodes[key], text=f"{n.text} → p. {numbers[key]}") for key in part.continued)
+            if not self._on_one_page(layout := Layout(part.map.changed(*onward)), " › ".join(part.trail)):
+                self._tile(layout)
+        shown = {link.id for part in parts for link in part.map.links}
+        if parted := [link for link in mindmap.shown_links if link.id not in shown and (link.label or link.typed)]:
+            self.write("Links between pages", bold=True, before=12)
+            for link in parted:
+                self.write(
+                    _spelt(f"{mindmap.nodes[link.start].text}  — {link.label} →  {mindmap.nodes[link.end].text}")
+                )
+
+    def _room(self, size: QSizeF) -> QSizeF:
+        return Page(size, filled=MARGIN + HEAD).room.size()
+
+    def _on_one_page(self, layout: Layout, trail: str = "") -> bool:
+        area = routing.bounds(layout).adjusted(-2, -2, 2, 2)
+
+        def scale_on(size: QSizeF) -> float:
+            return min(
+                LARGEST_SCALE, self._room(size).width() / area.width(), self._room(size).height() / area.height()
+            )
+
+        size = max(self._upright.transposed(), self._upright, key=scale_on)
+        if (scale := scale_on(size)) < _least_scale(layout):
+            return False
+        page = self._add_page(size, trail)
+        place = QRectF(QPointF(), area.size() * scale)
+        place.moveTopLeft(
+            QPointF((size.width() - place.width()) / 2, page.filled + min(24, page.room.height() - place.height()))
+        )
+        page.view, page.filled = (layout, area, place), place.bottom()
+        return True
+
+    def _tile(self, layout: Layout) -> None:
+        area, scale = routing.bounds(layout).adjusted(-2, -2, 2, 2), _least_scale(layout)
+
+        def grid(size: QSizeF) -> tuple[int, int]:
+            step = self._room(size) - QSizeF(OVERLAP, OVERLAP)
+            return math.ceil(area.height() * scale / step.height()), math.ceil(area.width() * scale / step.width())
+
+        size = min(self._upright, self._upright.transposed(), key=lambda size: math.prod(grid(size)))
+        (rows, columns), room = grid(size), self._room(size)
+        for row, column in product(range(rows), range(columns)):
+            corner = QPointF(column * (room.width() - OVERLAP), row * (room.height() - OVERLAP)) / scale
+            page = self._add_page(size, f"row {row + 1} of {rows}, column {column + 1} of {columns}")
+            page.view, page.filled = (layout, QRectF(area.topLeft() + corner, room / scale), page.room), math.inf
+
+    def _add_page(self, size: QSizeF, trail: str = "") -> Page:
+        self.pages.append(page := Page(size, filled=MARGIN + HEAD))
+        right = label(self._head[1], _look(11, False, size.width()))
+        left = label(_cut(self._head[0], (page.room.width() - right.width) / 8.5), _look(13, True, size.width()))
+        foot = label(
+            _cut(" · ".join(filter(None, (str(len(self.pages)), _spelt(trail)))), 90), _look(9, False, size.width())
+        )
+        page.texts += [(QPointF(MARGIN, MARGIN), left), (QPointF(page.room.right() - right.width, MARGIN + 2), right)]
+        page.texts.append((QPointF((size.width() - foot.width) / 2, page.room.bottom() + 3), foot))
+        return page
+
+    def print_on(self, device: QPagedPaintDevice, numbers: range | None = None) -> None:
+        theme, painter = WHITE if self.setup.colour else PRINT, QPainter()
+        for page in (page for number, page in enumerate(self.pages, 1) if numbers is None or number in numbers):
+            way = QPageLayout.Orientation.Landscape if page.size != self._upright else QPageLayout.Orientation.Portrait
+            sheet = QPageLayout(QPageSize(PAPERS[self.setup.paper]), way, QMarginsF())
+            sheet.setMode(QPageLayout.Mode.FullPageMode)
+            device.setPageLayout(sheet)
+            if not (device.newPage() if painter.isActive() else painter.begin(device)):
+                return
+            painter.resetTransform()
+            painter.scale(device.logicalDpiX() / 72, device.logicalDpiY() / 72)
+            painter.setPen(QColor(theme.ink))
+            for corner, words in page.texts:
+                words.lines.draw(painter, corner)
+            if page.view:
+                layout, area, place = page.view
+                painter.save()
+                painter.setClipRect(place)
+                painter.translate(place.topLeft())
+                painter.scale(place.width() / area.width(), place.width() / area.width())
+                painter.translate(-area.topLeft())
+                painting.paint(painter, layout, area, theme)
+                painter.restore()
+        painter.end()
+
+    def pdf(self) -> bytes:
+        file = QBuffer()
+        file.open(QBuffer.OpenModeFlag.WriteOnly)
+        writer = QPdfWriter(file)
+        writer.setTitle(self.title)
+        writer.setCreator("gistmap")
+        self.print_on(writer)
+        return bytes(file.data().data())
+
+
+def printed(mindmap: MindMap, setup: Setup) -> Booklet:
+    booklet = Booklet(title := mindmap.nodes[mindmap.root].text, setup)
+    booklet.begin("" if mindmap.is_concept else title)
+    booklet.draw(mindmap)
+    return booklet
+
+
+def _variants(mindmap: MindMap, *, may_rearrange: bool) -> Iterator[MindMap]:
+    """The map as it is, and then in shapes that may suit a page better."""
+    yield mindmap
+    if may_rearrange and len(mindmap.nodes) < 300:
+        for layout in () if mindmap.is_concept else LAYOUTS:
+            yield replace(mindmap, layout=layout)
+        for share in (0.92, 0.84) if mindmap.is_concept else ():
+            yield mindmap.changed(*(replace(n, at=(n.at[0] * share, n.at[1])) for n in mindmap.nodes.values() if n.at))
+
+
+def _least_scale(layout: Layout) -> float:
+    is_large = layout.map.is_concept and all(len(node.text) < 70 for node in layout.map.nodes.values())
+    return SMALLEST_TYPE / (CAPTION if is_large else TIERS[-1]).type_size
+
+
+@cache
+def _look(size: int, bold: bool, width: float) -> Tier:
+    weight = QFont.Weight.Bold if bold else QFont.Weight.Normal
+    return replace(TIERS[-1], type_size=size, weight=weight, line=(width / size, width / size))
+
+
+def _cut(text: str, length: float) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= length else text[: int(length)] + "…"
+
+
+def _spelt(text: str) -> str:
+    return re.sub(f"{BLANK}(\\d*)", r"(\1) ______", text)

@@ -1,0 +1,78 @@
+"""A map as a picture."""
+
+import html
+import math
+import re
+
+from PySide6.QtCore import QBuffer, QPointF, QRectF, QSize
+from PySide6.QtGui import QColor, QFontInfo, QImage, QPainter
+from PySide6.QtSvg import QSvgGenerator
+
+from gistmap.drawing import painting, routing
+from gistmap.drawing.labels import Label, is_right_to_left
+from gistmap.drawing.layout import Layout
+from gistmap.drawing.style import WHITE, Theme
+
+MARGIN = 24
+_MARK = "gistmapline"
+SHARPNESS = 2
+LONGEST_SIDE, MOST_PIXELS = 30_000, 60_000_000  # Qt paints up to 32,767, and viewers refuse much more than this.
+
+
+def area_of(layout: Layout) -> QRectF:
+    return routing.bounds(layout).adjusted(-MARGIN, -MARGIN, MARGIN, MARGIN)
+
+
+def png(layout: Layout, theme: Theme = WHITE) -> bytes:
+    area = area_of(layout)
+    sides = area.width(), area.height()
+    scale = min(SHARPNESS, LONGEST_SIDE / max(sides), math.sqrt(MOST_PIXELS / math.prod(sides)))
+    image = QImage((area.size() * scale).toSize().expandedTo(QSize(1, 1)), QImage.Format.Format_RGB32)
+    image.fill(QColor(theme.paper))
+    with QPainter(image) as painter:
+        painter.scale(scale, scale)
+        painter.translate(-area.topLeft())
+        painting.paint(painter, layout, area, theme)
+    file = QBuffer()
+    image.save(file, "PNG")  # type: ignore[call-overload]
+    return bytes(file.data().data())
+
+
+def svg(layout: Layout, theme: Theme = WHITE) -> bytes:
+    area, file, generator = area_of(layout), QBuffer(), QSvgGenerator()
+    generator.setOutputDevice(file)
+    generator.setResolution(72)  # At which Qt writes a size of type in the units of the drawing.
+    generator.setSize(area.size().toSize())
+    generator.setViewBox(area)
+    generator.setTitle("TITLE")
+    generator.setDescription(" ")
+    lines: list[str] = []
+
+    def write(painter: QPainter, words: Label, corner: QPointF) -> None:
+        """Qt would write each script of a line apart, and a browser would then turn Arabic's brackets round."""
+        text, units = words.lines.text(), words.lines.text().encode("utf-16-le", "surrogatepass")
+        if words.lines.formats():
+            words.lines.draw(painter, corner)
+            return
+        painter.setFont(words.lines.font())
+        for line in map(words.lines.lineAt, range(words.lines.lineCount())):
+            own = units[2 * line.textStart() : 2 * (line.textStart() + line.textLength())].decode(
+                "utf-16-le", "replace"
+            )
+            own = html.escape(f"\u2067{own.strip()}\u2069" if is_right_to_left(text) else own.rstrip())
+            # Its length is stated, so that it fits its node in any font.
+            lines.append(f' textLength="{line.naturalTextWidth():.1f}" lengthAdjust="spacingAndGlyphs">{own}</text>')
+            painter.drawText(
+                corner + line.naturalTextRect().topLeft() + QPointF(0, line.ascent()), f"{_MARK}{len(lines) - 1}"
+            )
+
+    with QPainter(generator) as painter:
+        family = QFontInfo(painter.font()).family()
+        painter.fillRect(area, QColor(theme.paper))
+        painting.paint(painter, layout, area, theme, write)
+    # Qt opens a group for every change of pen, and names the font by an alias of its own.
+    text = re.sub(r"<g [^>]*>\s*</g>\s*", "", bytes(file.data().data()).decode(errors="replace"))
+    text = re.sub(r'(<[^<>]*font-family=")[^"]*', rf"\1{family}, sans-serif", text)
+    text = text.replace("TITLE", html.escape(layout.map.nodes[layout.top].text), 1)
+    text = re.sub(rf">{_MARK}(\d+)</text>", lambda match: lines[int(match[1])], text)
+    return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\u2028\ufffe\uffff]", "", text).encode(errors="replace")

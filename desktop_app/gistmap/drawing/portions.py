@@ -1,0 +1,111 @@
+"""A map that is too large for one page or slide, as several that each fit."""
+
+from bisect import bisect_left
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QRectF
+
+from gistmap.core import concepts
+from gistmap.core.branches import colour_of
+from gistmap.core.mindmap import Branch, MindMap, Node
+from gistmap.drawing import routing
+from gistmap.drawing.layout import Layout
+
+Fits = Callable[[MindMap], bool]
+
+
+@dataclass(frozen=True)
+class Portion:
+    map: MindMap
+    trail: tuple[str, ...]  # The texts above its top.
+    continued: frozenset[str] = frozenset()  # The nodes whose children are in later portions.
+
+
+def within(*rooms: tuple[float, float]) -> Fits:
+    def fits(mindmap: MindMap) -> bool:
+        def is_inside(area: QRectF) -> bool:
+            return any(area.width() <= width and area.height() <= height for width, height in rooms)
+
+        return is_inside((layout := Layout(mindmap)).bounds) and is_inside(routing.bounds(layout))
+
+    return fits
+
+
+def portions(mindmap: MindMap, fits: Fits, *, overview: bool) -> list[Portion]:
+    """With an `overview`, each main branch starts a portion. Without, they share portions as far as they can."""
+    mindmap = concepts.as_tree(mindmap, whole=False) if mindmap.is_concept else mindmap
+    root, found = mindmap.nodes[mindmap.root], []
+    waiting = deque([root])
+    while waiting:
+        top = waiting.popleft()
+        trail = tuple(mindmap.nodes[key].text for key in reversed(mindmap.lineage(top.id)[1:4]))
+        later: list[Node] = []
+        for shown in _filled(mindmap, top, fits, 0 if overview and top is root else None):
+            cut = [
+                n for key in shown if (n := mindmap.nodes[key]).children and not n.folded and n.children[0] not in shown
+            ]
+            found.append(Portion(_part(mindmap, top, shown), trail, frozenset(node.id for node in cut)))
+            later += cut
+        waiting.extendleft(reversed(later))
+    return found
+
+
+def _filled(mindmap: MindMap, top: Node, fits: Fits, deepest: int | None) -> Iterator[dict[str, None]]:
+    """Its children in runs that fit, each with as many levels as would fit by themselves."""
+    branches = [_levels(mindmap, top, child, fits, deepest) for child in top.children]
+    if not branches:
+        yield {}
+    while branches:
+        count = _most(len(branches), lambda n: fits(_part(mindmap, top, {k: None for b in branches[:n] for k in b})))
+        yield {key: None for branch in branches[:count] for key in branch}
+        del branches[:count]
+
+
+def _levels(mindmap: MindMap, top: Node, child: str, fits: Fits, deepest: int | None) -> list[str]:
+    levels = [[child]]
+    while len(levels) <= (12 if deepest is None else deepest) and sum(map(len, levels)) < 500:
+        if not (
+            below := [k for key in levels[-1] if not mindmap.nodes[key].folded for k in mindmap.nodes[key].children]
+        ):
+            break
+        levels.append(below)
+
+    def shown(count: int) -> list[str]:
+        return [key for level in levels[:count] for key in level]
+
+    count = _most(len(levels), lambda n: fits(_part(mindmap, top, dict.fromkeys(shown(n)))))
+    # One level more would cut a bushy branch into a portion for each twig. Better that it has portions of its own.
+    is_bushy = count < len(levels) and sum(bool(mindmap.nodes[key].children) for key in levels[count - 1]) > 2
+    return shown(1 if is_bushy else count)
+
+
+def _most(limit: int, holds: Callable[[int], bool]) -> int:
+    """The largest count for which it holds, and at least 1. It tries small counts first, as they are cheap."""
+    low, high = 1, 2
+    while high <= limit and holds(high):
+        low, high = high, 2 * high
+    return low + bisect_left(range(low + 1, min(high, limit + 1)), True, key=lambda count: not holds(count))
+
+
+def _part(mindmap: MindMap, top: Node, shown: dict[str, None]) -> MindMap:
+    nodes = {
+        top.id: replace(top, branch=None, at=None, folded=False, children=tuple(k for k in top.children if k in shown))
+    }
+    if top.id != mindmap.root:
+        nodes[top.id] = replace(nodes[top.id], style=replace(top.style, colour=colour_of(mindmap, top.id)))
+    mains = set(nodes[top.id].children)
+    for node in map(mindmap.nodes.__getitem__, shown):
+        branch = (
+            Branch(node.branch.side if node.branch else "right", colour_of(mindmap, node.id))
+            if node.id in mains
+            else None
+        )
+        children = node.children if node.folded else tuple(key for key in node.children if key in shown)
+        nodes[node.id] = replace(node, branch=branch, at=None, children=children)
+        if node.folded:
+            nodes.update((key, replace(mindmap.nodes[key], children=(), folded=False)) for key in children)
+    links = tuple(link for link in mindmap.shown_links if link.start in nodes and link.end in nodes)
+    is_whole_top = top.id == mindmap.root and len(mains) == len(top.children)
+    return MindMap(nodes, top.id, links=links, layout="balanced" if is_whole_top else "rightward")

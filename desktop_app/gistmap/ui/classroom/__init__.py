@@ -1,0 +1,1 @@
+"""The windows for printing, worksheets, the quiz and presenting. Private to gistmap."""

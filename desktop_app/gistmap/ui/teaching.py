@@ -1,0 +1,67 @@
+"""The commands of the Class menu. Each imports its window when it is wanted, so that the program starts sooner."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QDialog, QFileDialog
+
+from gistmap import formats
+from gistmap.ui import dialogs
+
+if TYPE_CHECKING:
+    from gistmap.classroom.course import Outcome
+    from gistmap.ui.window import Window
+
+MOST_LISTED = 12
+
+
+def print_map(window: "Window") -> None:
+    from gistmap.ui.classroom.printing import PrintingMap
+
+    _open(PrintingMap(window))
+
+
+def make_worksheet(window: "Window") -> None:
+    from gistmap.ui.classroom.worksheet import Worksheet
+
+    _open(Worksheet(window))
+
+
+def quiz(window: "Window") -> None:
+    from gistmap.ui.classroom.quiz import Quizzing
+
+    _open(Quizzing(window))
+
+
+def present(window: "Window") -> None:
+    from gistmap.ui.classroom.presenting import Presenting
+
+    Presenting(window).showFullScreen()
+
+
+def map_folder(window: "Window") -> None:
+    from gistmap.classroom import course
+
+    if not (
+        name := QFileDialog.getExistingDirectory(window, "Map each document in a folder", str(window.drafting.folder))
+    ):
+        return
+    folder, options = Path(name), window.drafting.options
+
+    def done(outcome: "Outcome") -> None:
+        window.drafting.folder = folder / "maps"
+        window.notice.say([f"{outcome} They are in {folder / 'maps'}"])
+        if outcome.failures:
+            more = len(outcome.failures) - MOST_LISTED
+            dialogs.tell(window, "\n\n".join(outcome.failures[:MOST_LISTED] + [f"And {more} more."] * (more > 0)))
+
+    window.background.run(
+        "Mapping",
+        lambda progress: course.map_folder(folder, folder / "maps", [formats.NATIVE], options, progress),
+        done,
+    )
+
+
+def _open(dialog: QDialog) -> None:
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()

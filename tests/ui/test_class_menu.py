@@ -1,0 +1,75 @@
+from contextlib import closing
+
+import pypdfium2 as pdfium
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from gistmap.ui import dialogs
+
+
+@pytest.fixture
+def opened(window, qtbot):
+    shown = []
+
+    def opened(name):
+        window.commands[name].trigger()
+        shown.append(QApplication.activeModalWidget())
+        qtbot.waitUntil(shown[0].isActiveWindow)
+        return shown[0]
+
+    yield opened
+    if dialog := QApplication.activeModalWidget():
+        dialog.close()
+
+
+def test_print_shows_its_pages(opened, qtbot):
+    dialog = opened("print_map")
+    dialog.paper.setCurrentText("Letter")
+    qtbot.waitUntil(lambda: dialog.preview.pageCount() == 1)
+    assert dialog.booklet().pages[0].size.toTuple() == (792, 612)
+
+
+def test_the_teacher_picks_the_blanks_by_clicking(window, opened, qtbot, tmp_path, monkeypatch):
+    dialog = opened("worksheet")
+    stage = dialog.stage
+    for key in stage.marked ^ set(window.editor.map.saying("Pigments")):
+        qtbot.mouseClick(
+            stage, Qt.MouseButton.LeftButton, pos=stage.transform().map(stage.area_of(key).center()).toPoint()
+        )
+    monkeypatch.setattr(dialogs, "ask_path", lambda *args: tmp_path / "w.pdf")
+    dialog.save()
+    with closing(pdfium.PdfDocument(tmp_path / "w.pdf")) as pdf:
+        sheet, key = (page.get_textpage().get_text_range() for page in pdf)
+    assert ("igment" in sheet, "Pigments" in key, "2." in key.split()) == (False, True, False)
+
+
+def test_the_quiz_hides_reveals_and_brings_back_what_was_missed(window, opened, qtbot):
+    dialog, before = opened("quiz"), window.editor.map
+    first, asked = dialog.quiz.current, []
+    assert first.answer not in [shape.node.text for shape in dialog.stage.shapes] + dialog.prompt.text().split()
+    while blank := dialog.quiz.current:
+        dialog.buttons["reveal"].click()
+        assert (dialog.stage.shapes[blank.key].node.text, blank.clue in dialog.prompt.text()) == (blank.answer, True)
+        dialog.buttons["knew" if asked else "missed"].click()
+        asked.append(blank)
+    assert (asked.count(first), dialog.prompt.text().startswith(f"You knew {len(asked) - 2} of")) == (2, True)
+    assert window.editor.map is before
+
+
+def test_presenting_goes_a_branch_at_a_time(window, opened, qtbot):
+    show = opened("present")
+    tops = []
+    for key in (Qt.Key.Key_PageDown, Qt.Key.Key_Right, Qt.Key.Key_PageUp, Qt.Key.Key_End):
+        qtbot.keyClick(show, key)
+        tops.append(show.shapes.tops[0].node.text)
+    assert (tops, show.isFullScreen()) == (["The leaf", "Pigments", "The leaf", "Photosynthesis"], True)
+
+
+def test_a_folder_is_mapped_and_a_bad_file_is_told(blank, finish, write, tmp_path, told, monkeypatch):
+    write("good.txt", "A glacier is a river of ice.")
+    write("empty.txt", "")
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *args: str(tmp_path))
+    blank.commands["course"].trigger()
+    finish()
+    assert ((tmp_path / "maps" / "good.gistmap").exists(), "empty.txt" in told[0]) == (True, True)
