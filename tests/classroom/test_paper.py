@@ -50,7 +50,7 @@ def test_labels_are_real_text_in_svg_and_pdf(awkward, awkward_texts, saved):
 @pytest.mark.parametrize("setup", [Setup(), Setup("letter", colour=False, poster=True)])
 def test_a_large_map_is_printed_whole_at_eight_points_or_more(setup):
     data = printed(bushy(400), setup).pdf()
-    assert set(map(str, range(400))) - set(re.findall(r"idea(\d+)x", " ".join(pages(data)))) == set()
+    assert set(map(str, range(400))) - set(re.findall(r"idea(\d+)x", "".join(pages(data)).replace(" ", ""))) == set()
     assert 8 <= smallest_type(data) < 9.5
     with closing(pdfium.PdfDocument(data)) as pdf:
         assert sorted(pdf.get_page_size(0)) == ([595, 842] if setup.paper == "a4" else [612, 792])

@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from gistmap.plugins import tree
 from gistmap.ui import dialogs
 
 
@@ -23,11 +24,12 @@ def opened(window, qtbot):
         dialog.close()
 
 
-def test_print_shows_its_pages(opened, qtbot):
+def test_print_shows_its_pages(window, opened, qtbot):
+    window.present(tree("Top", ((bool(n % 35), "idea") for n in range(140))))
     dialog = opened("print_map")
     dialog.paper.setCurrentText("Letter")
-    qtbot.waitUntil(lambda: dialog.preview.pageCount() == 1)
-    assert dialog.booklet().pages[0].size.toTuple() == (792, 612)
+    qtbot.waitUntil(lambda: dialog.preview.pageCount() > 2)
+    assert {page.size.toTuple() for page in dialog.booklet().pages} == {(792, 612), (612, 792)}
 
 
 def test_the_teacher_picks_the_blanks_by_clicking(window, opened, qtbot, tmp_path, monkeypatch):
@@ -49,9 +51,9 @@ def test_the_quiz_hides_reveals_and_brings_back_what_was_missed(window, opened, 
     first, asked = dialog.quiz.current, []
     assert first.answer not in [shape.node.text for shape in dialog.stage.shapes] + dialog.prompt.text().split()
     while blank := dialog.quiz.current:
-        dialog.buttons["reveal"].click()
+        qtbot.keyClicks(dialog, " ")
         assert (dialog.stage.shapes[blank.key].node.text, blank.clue in dialog.prompt.text()) == (blank.answer, True)
-        dialog.buttons["knew" if asked else "missed"].click()
+        qtbot.keyClicks(dialog, "2" if asked else "1")
         asked.append(blank)
     assert (asked.count(first), dialog.prompt.text().startswith(f"You knew {len(asked) - 2} of")) == (2, True)
     assert window.editor.map is before

@@ -9,11 +9,11 @@ SOON = 3  # How many questions pass before a missed one comes back.
 
 class Quiz:
     def __init__(self, mindmap: MindMap, top: str) -> None:
-        """The main branches stay in sight to say where a question is, unless there is little else."""
+        """Headings stay in sight to say where a question is, unless there is little else."""
         self._map = mindmap
         inside = {node.id for node, _ in mindmap.walk(top)} - {top}
         offered = [blank for blank in blanks.possible(mindmap) if not blank.is_link and blank.key in inside]
-        deeper = [b for b in offered if not (mindmap.nodes[b.key].branch and mindmap.nodes[b.key].children)]
+        deeper = [b for b in offered if not (node := mindmap.nodes[b.key]).children or (b.clue and not node.branch)]
         self.waiting = deeper or offered
         self.total = len(self.waiting)
         self.missed: list[Blank] = []

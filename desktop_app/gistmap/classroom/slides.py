@@ -17,6 +17,7 @@ from gistmap.classroom.terms import statement
 from gistmap.core import concepts
 from gistmap.core.branches import colour_of
 from gistmap.core.mindmap import MindMap, Node
+from gistmap.drawing.labels import is_right_to_left
 from gistmap.formats.markup import storable
 
 WIDTH, HEIGHT, MARGIN, TOP = 338.7, 190.5, 16, 38  # In millimetres.

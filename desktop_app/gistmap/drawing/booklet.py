@@ -150,14 +150,15 @@ class Booklet:
     def print_on(self, device: QPagedPaintDevice, numbers: range | None = None) -> None:
         theme, painter = WHITE if self.setup.colour else PRINT, QPainter()
         for page in (page for number, page in enumerate(self.pages, 1) if numbers is None or number in numbers):
-            way = QPageLayout.Orientation.Landscape if page.size != self._upright else QPageLayout.Orientation.Portrait
-            sheet = QPageLayout(QPageSize(PAPERS[self.setup.paper]), way, QMarginsF())
-            sheet.setMode(QPageLayout.Mode.FullPageMode)
-            device.setPageLayout(sheet)
+            if isinstance(device, QPdfWriter) or not painter.isActive():  # A printer cannot turn its paper in a job.
+                device.setPageLayout(self._sheet(paper := page.size))
             if not (device.newPage() if painter.isActive() else painter.begin(device)):
                 return
             painter.resetTransform()
             painter.scale(device.logicalDpiX() / 72, device.logicalDpiY() / 72)
+            if page.size != paper:
+                painter.translate(0, paper.height())
+                painter.rotate(-90)
             painter.setPen(QColor(theme.ink))
             for corner, words in page.texts:
                 words.lines.draw(painter, corner)
@@ -171,6 +172,12 @@ class Booklet:
                 painting.paint(painter, layout, area, theme)
                 painter.restore()
         painter.end()
+
+    def _sheet(self, size: QSizeF) -> QPageLayout:
+        way = QPageLayout.Orientation.Portrait if size == self._upright else QPageLayout.Orientation.Landscape
+        sheet = QPageLayout(QPageSize(PAPERS[self.setup.paper]), way, QMarginsF())
+        sheet.setMode(QPageLayout.Mode.FullPageMode)
+        return sheet
 
     def pdf(self) -> bytes:
         file = QBuffer()

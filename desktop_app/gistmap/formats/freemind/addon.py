@@ -14,7 +14,7 @@ from gistmap.formats.freemind.writing import VERSION
 from gistmap.formats.markup import Element
 
 NAME = "gistmap.addon.mm"
-HOW_TO_INSTALL = "In Freeplane, choose Tools > Add-ons > Search and install, pick {}, and restart Freeplane."
+HOW_TO_INSTALL = "Open {} in Freeplane, agree to install it, and restart Freeplane."
 _SCRIPTS = {"fromDocument": "Draft a branch from a document…", "fromNote": "Draft a branch from this note"}
 # Running a program and reading its map need the first three. It never needs the network.
 _PERMISSIONS = {"file": "true", "write": "true", "exec": "true", "network": "false"}

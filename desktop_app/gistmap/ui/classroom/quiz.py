@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QLabel, QPushButton, QVBoxLayout
 
 from gistmap.classroom.quiz import Quiz
@@ -32,15 +32,16 @@ class Quizzing(QDialog):
         self.prompt.setFixedHeight(110)
         self.progress, row = QLabel(), QHBoxLayout()
         row.addWidget(self.progress, 1)
-        self.buttons = {}
+        self.buttons: dict[str, QPushButton] = {}
+        self._keys: dict[str, str] = {}
         for name, text, key, run in (
-            ("reveal", "Reveal (Space)", "Space", self._reveal),
+            ("reveal", "Reveal (Space)", " ", self._reveal),
             ("missed", "I missed it (1)", "1", lambda: self._answer(False)),
             ("knew", "I knew it (2)", "2", lambda: self._answer(True)),
-            ("again", "Go over the missed ones (Space)", "Space", self._repeat),
+            ("again", "Go over the missed ones (Space)", " ", self._repeat),
         ):
             button = self.buttons[name] = QPushButton(text, autoDefault=False)
-            button.setShortcut(key)
+            self._keys[name] = key
             button.setMinimumSize(170, 38)
             button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             button.clicked.connect(run)
@@ -56,6 +57,14 @@ class Quizzing(QDialog):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """A button's own shortcut acts only after a pause, in which a quick student's next key would be lost."""
+        for name, button in self.buttons.items():
+            if button.isVisible() and event.text() == self._keys[name]:
+                button.click()
+                return
+        super().keyPressEvent(event)
 
     def _reveal(self) -> None:
         self.quiz.is_revealed = True
@@ -75,7 +84,9 @@ class Quizzing(QDialog):
         stage.marked = {blank.key} if blank else set()
         stage.fit()
         if blank and stage.zoom < LEAST_ZOOM:
-            stage.look_at(stage.shapes[blank.key].rect.center(), LEAST_ZOOM)
+            shape = stage.shapes[blank.key]
+            stage.look_at((shape.parent or shape).rect.center(), 1)
+            stage.reveal(shape.rect)
         if blank is None:
             self.prompt.setText(f"You knew {quiz.total - len(quiz.missed)} of {quiz.total} at the first try.")
         elif quiz.is_revealed:
