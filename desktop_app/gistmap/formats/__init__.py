@@ -10,7 +10,7 @@ from gistmap.core.atomic import write_files
 from gistmap.core.errors import GistmapError
 from gistmap.core.mindmap import MindMap
 from gistmap.formats import limits, losses
-from gistmap.formats.format import Format
+from gistmap.formats.format import KEPT_IS_DAMAGED, MISSHAPEN, Format
 
 NATIVE = ".gistmap"
 
@@ -44,11 +44,21 @@ def left_out(mindmap: MindMap, path: Path) -> str:
 def save(mindmap: MindMap, paths: Sequence[Path]) -> None:
     contents: dict[Path, bytes] = {}
     for path in paths:
-        format = format_of(path)
-        with plugins.blamed(plugins.FORMATS, _name(path)):
-            written = format.write(mindmap, path)
+        written = _written(mindmap, path)
         contents |= written if isinstance(written, Mapping) else {path: written}
     write_files(contents, inside={path.parent for path in paths})
+
+
+def _written(mindmap: MindMap, path: Path) -> bytes | Mapping[Path, bytes]:
+    """What a reader only keeps it does not check, so damage to that shows first here."""
+    format = format_of(path)
+    try:
+        with plugins.blamed(plugins.FORMATS, _name(path)):
+            return format.write(mindmap, path)
+    except MISSHAPEN as error:
+        if any(foreign.format in format.keeps for foreign in losses.kept(mindmap)):
+            raise GistmapError(KEPT_IS_DAMAGED) from error
+        raise
 
 
 def load(path: Path) -> MindMap:

@@ -11,6 +11,7 @@ from gistmap.core.branches import settled
 from gistmap.core.mindmap import Link, MindMap, Node, Side
 from gistmap.formats import limits
 
+DEEP_FLOATING = "places of floating subtopics"  # Here only a child of the centre can float.
 _THEIRS = "#"  # Before an id that the file gave.
 
 
@@ -71,6 +72,10 @@ def as_tree(mindmap: MindMap) -> MindMap:
 
 def own_markup(owner: Node | Link | MindMap, format: str) -> str | None:
     return owner.foreign.markup if owner.foreign and owner.foreign.format == format else None
+
+
+def has_extra(node: Node, extra: str) -> bool:
+    return node.foreign is not None and extra in node.foreign.extras
 
 
 def nested(root: str, parts: Callable[[str], Iterable[str | list[str]]]) -> Iterator[str]:

@@ -1,5 +1,8 @@
 """What a map format is."""
 
+import lzma
+import zipfile
+import zlib
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,6 +10,10 @@ from pathlib import Path
 from gistmap.core.mindmap import MindMap
 
 ALL = ("*",)
+KEPT_IS_DAMAGED = "What this map kept of its first file is damaged. Save it in another format."
+# What Python raises at JSON of the wrong shape, and at a broken zip.
+MISSHAPEN = (LookupError, TypeError, ValueError, AttributeError, OverflowError, RuntimeError)
+BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError)
 
 
 @dataclass(frozen=True)

@@ -33,10 +33,12 @@ def losses(mindmap: MindMap, format: Format) -> Counter[str]:
 
 def unshown(mindmap: MindMap) -> Counter[str]:
     """What the file holds that gistmap only keeps."""
+    return Counter(extra for foreign in kept(mindmap) for extra in foreign.extras)
+
+
+def kept(mindmap: MindMap) -> Iterator[Foreign]:
     owners = (o for sheet in sheets_of(mindmap) for o in (sheet, *sheet.nodes.values(), *sheet.links))
-    return Counter(
-        extra for owner in owners if (foreign := getattr(owner, "foreign", None)) for extra in foreign.extras
-    )
+    return (foreign for owner in owners if (foreign := getattr(owner, "foreign", None)))
 
 
 def listed(counts: Counter[str]) -> str:

@@ -9,6 +9,7 @@ from lxml import etree
 
 from gistmap.core.errors import GistmapError
 from gistmap.formats import limits
+from gistmap.formats.format import KEPT_IS_DAMAGED
 
 Element: TypeAlias = Any  # lxml's, whose stubs make every attribute `str | bytes`.
 
@@ -48,7 +49,7 @@ def element(markup: str) -> Element:
     try:
         return etree.fromstring(markup, _parser())
     except (etree.XMLSyntaxError, ValueError) as error:
-        raise GistmapError("What this map kept of its first file is damaged. Save it in another format.") from error
+        raise GistmapError(KEPT_IS_DAMAGED) from error
 
 
 def text_of(part: Element) -> str:

@@ -61,12 +61,13 @@ def from_html(html: Element) -> tuple[str, tuple[Run, ...]]:
 
 
 def joined(pieces: Sequence[Piece]) -> tuple[str, tuple[Run, ...]]:
-    text, runs = "", []
+    texts, runs, end = [], [], 0
     for style, same in groupby((piece for piece in pieces if piece[0]), key=lambda piece: piece[1]):
-        start, text = len(text), text + "".join(words for words, _ in same)
+        texts.append("".join(words for words, _ in same))
+        start, end = end, end + len(texts[-1])
         if style != PLAIN:
-            runs.append(Run(start, len(text), style))
-    return text, tuple(runs)
+            runs.append(Run(start, end, style))
+    return "".join(texts), tuple(runs)
 
 
 def pieces_of(text: str, runs: Sequence[Run]) -> Iterator[Piece]:
@@ -100,8 +101,8 @@ def _append(line: Element, words: str, style: Style) -> None:
     inner = etree.SubElement(line, "font", color=style.ink) if style.ink else line
     for tag, is_on in (("b", style.bold), ("i", style.italic), ("strike", style.struck)):
         inner = etree.SubElement(inner, tag) if is_on else inner
-    if inner is line and len(line):
-        line[-1].tail = (line[-1].tail or "") + words
+    if inner is line and (last := next(reversed(line), None)) is not None:  # `len` would count them all.
+        last.tail = (last.tail or "") + words
     else:
         inner.text = (inner.text or "") + words
 

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import product
+from itertools import count, product
 from pathlib import Path
 
 from gistmap.core import concepts
@@ -75,14 +75,28 @@ def read(data: bytes, path: Path) -> MindMap:
     top = markup.parse(data, "cmap", "a CmapTools file")
     if top.find("{*}map") is None:
         raise GistmapError("this file has no map in it. Export it from CmapTools again.")
+    _tell_apart(top)
     cmap = Cmap(top)
     links = [link for key in cmap.phrases for link in cmap.links(key)]
     heights = Counter(link.start for link in links) + Counter(key for link in links for key in (link.start, link.end))
-    nodes = sorted((cmap.node(key) for key in cmap.concepts if key), key=lambda node: -heights[node.id])
+    nodes = sorted((cmap.node(key) for key in cmap.concepts), key=lambda node: -heights[node.id])
     extras = ["loose phrases" for phrase in cmap.phrases.values() if not (phrase.starts and phrase.ends)]
     extras += ["resources" for _ in top.iterfind(".//{*}resource")] + ["images" for _ in top.iterfind(".//{*}image")]
     mindmap = concepts.of_graph(top.findtext("{*}res-meta/{*}title") or "", nodes, links)
     return replace(_in_rows(mindmap), foreign=Foreign(CXL, markup.text_of(top), tuple(extras)))
+
+
+def _tell_apart(top: Element) -> None:
+    """Parts with the same id, or none, would hide each other. Nothing leads to a connection, so any id will do."""
+    ids = [part.get("id") for name in ("concept", "linking-phrase") for part in top.iterfind(f"{{*}}map/*/{{*}}{name}")]
+    if not all(ids) or len(used := set(ids)) < len(ids):
+        raise GistmapError("a concept or a phrase in it has no id of its own. Export it from CmapTools again.")
+    stated = set(top.xpath("//@id"))
+    unused = (key for n in count(1) if (key := f"k{n}") not in stated)
+    for part in top.iterfind("{*}map/*/{*}connection"):
+        if not part.get("id") or part.get("id") in used:
+            part.set("id", next(unused))
+        used.add(part.get("id"))
 
 
 def _in_rows(mindmap: MindMap) -> MindMap:

@@ -83,7 +83,7 @@ class _Writer:
                 stale |= phrase.ids
         self._remove(stale)
         if self._origin != self.cmap.origin:
-            for look in self._lists["linking-phrase-appearance"]:
+            for look in self._lists["linking-phrase-appearance"].iterchildren(etree.Element):
                 for axis, new, old in zip("xy", self._origin, self.cmap.origin, strict=True):
                     look.set(axis, str(round(number(look.get(axis)) + new - old)))
         for link in links.values():

@@ -12,13 +12,13 @@ from lxml import etree
 from gistmap.core.errors import GistmapError
 from gistmap.core.mindmap import PLAIN, Foreign, Link, MindMap, Node, Picture, Run, Side, Style
 from gistmap.formats import icons, limits, markup, rich_text
-from gistmap.formats.building import Builder, colour, number
+from gistmap.formats.building import DEEP_FLOATING, Builder, colour, number
 from gistmap.formats.markup import Element
 
 MM = "mm"
 FLOATING, SUMMARY, GROUP, PICTURE = "FreeNode", "SummaryNode", "FirstGroupNode", "ExternalObject"
 LARGEST_PICTURE = 20_000_000
-_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".svg", ".webp")
+PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".svg", ".webp", ".ico", ".tif", ".tiff")
 _WITHIN = ("#", "menuitem:", "execute:")  # Such a link means something only to Freeplane.
 _BARE = {"ID", "TEXT", "FOLDED"}
 _SIDES: dict[str, Side] = {"left": "left", "top_or_left": "left", "right": "right", "bottom_or_right": "right"}
@@ -32,7 +32,10 @@ def read(data: bytes, path: Path) -> MindMap:
     top = markup.parse(data, "map", "a FreeMind or Freeplane map")
     if not (roots := top.findall("node")):
         raise GistmapError("this map has no nodes. Open another copy of it.")
-    known = {part.get("ID") for part in top.iter("node")} - {None}
+    topics = list(roots)
+    for part in topics:  # A node inside any other element is no topic, so no link can end there.
+        topics += part.findall("node")
+    known = {part.get("ID") for part in topics} - {None, ""}
     builder, links = Builder(), list[Link]()
     stack: list[tuple[Element, str | None, int, int]] = [(roots[0], None, 0, 0)]
     while stack:
@@ -68,6 +71,7 @@ def _node(part: Element, leaving: list[Element], folder: Path, depth: int, sums:
     node = content_of(own)
     picture = _picture(folder, address) if (address := picture_address(own)) else None
     extras = (*_extras(own), *["missing pictures"] * bool(address and not picture))
+    extras += (DEEP_FLOATING,) * bool(node.at and depth > 1)
     return replace(node, picture=picture, sums=sums, foreign=Foreign(MM, markup.text_of(own), extras))
 
 
@@ -128,11 +132,11 @@ def beside(folder: Path, address: str) -> Path | None:
     """A map may come from anyone, so it reaches only pictures in its own folder and below."""
     relative = Path(unquote(address))
     is_plain = not re.search(r"^[/\\]|:|\x00|(?:^|[/\\])\.", unquote(address).removeprefix("./"))
-    return folder / relative if is_plain and relative.suffix.lower() in _PICTURES else None
+    return folder / relative if is_plain and relative.suffix.lower() in PICTURES else None
 
 
 def _picture(folder: Path, address: str) -> Picture | None:
-    with suppress(OSError):
+    with suppress(OSError, RuntimeError):  # The second is for a loop of symbolic links.
         path = beside(folder, address)
         if path and path.resolve().is_relative_to(folder.resolve()) and 0 < path.stat().st_size <= LARGEST_PICTURE:
             return Picture(path.read_bytes(), path.suffix.lower())

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from urllib.parse import quote
 
@@ -13,7 +14,7 @@ from lxml import etree
 from gistmap.core.branches import CENTRE_COLOUR
 from gistmap.core.mindmap import Link, MindMap, Node
 from gistmap.formats import icons, markup, rich_text
-from gistmap.formats.building import as_tree, file_ids, nested, own_markup
+from gistmap.formats.building import DEEP_FLOATING, as_tree, file_ids, has_extra, nested, own_markup
 from gistmap.formats.freemind import reading
 from gistmap.formats.freemind.reading import FLOATING, GROUP, MM, PICTURE, SUMMARY, hooks
 from gistmap.formats.markup import Element, drop, put
@@ -21,6 +22,7 @@ from gistmap.formats.markup import Element, drop, put
 VERSION = "0.9.0"  # The one that every FreeMind and Freeplane opens without a question.
 _FORMULA = ("=", "'=", "\\latex")  # Freeplane would compute these.
 _BASIC_PLANE = re.compile("[\x7f-\uffff]")
+_MAP_STYLE = "MapStyle"
 _EMPTY = Node("", "")
 
 
@@ -60,6 +62,8 @@ class _Writer:
             self._put_picture(part, node)
         if kept or node.sums or key in self._firsts:
             self._put_summary(part, node)
+        if kept or key == self.map.root:
+            self._put_map_style(part, key)
         self._put_links(part, key)
         self._find_groups(node)
         opening, closing = markup.around(part)
@@ -77,13 +81,15 @@ class _Writer:
         address, picture = reading.picture_address(part), node.picture
         path = reading.beside(self._path.parent, address) if address else None
         if picture is None:
-            if address and "missing pictures" not in (node.foreign.extras if node.foreign else ()):
+            if address and not has_extra(node, "missing pictures"):
                 _drop_picture(part, node)
         elif path and path.suffix.lower() == picture.suffix and not path.exists() and path not in self.pictures:
             self.pictures[path] = picture.data
         elif not (path and picture.data == (self.pictures.get(path) or (path.is_file() and path.read_bytes()))):
             _drop_picture(part, node)
-            name = f"{self._path.stem}_files/{hashlib.sha256(picture.data).hexdigest()[:12]}{picture.suffix}"
+            # Another ending could name a program, and would not be read again. Editors go by the content.
+            suffix = picture.suffix if picture.suffix in reading.PICTURES else ".png"
+            name = f"{self._path.stem}_files/{hashlib.sha256(picture.data).hexdigest()[:12]}{suffix}"
             self.pictures[self._path.parent / name] = picture.data
             etree.SubElement(part, "hook", URI=quote(name), NAME=PICTURE)
 
@@ -102,6 +108,15 @@ class _Writer:
             etree.SubElement(part, "hook", NAME=GROUP)
         if node.sums and not hooks(part, SUMMARY):
             etree.SubElement(part, "hook", NAME=SUMMARY)
+
+    def _put_map_style(self, part: Element, key: str) -> None:
+        """Freeplane keeps a map's styles in its centre, which may be another node now."""
+        if key != self.map.root:
+            drop(hooks(part, _MAP_STYLE))
+        elif not hooks(part, _MAP_STYLE):
+            kept = (own_markup(node, MM) or "" for node in self.map.nodes.values())
+            found = (hook for own in kept if _MAP_STYLE in own for hook in hooks(markup.element(own), _MAP_STYLE))
+            part.extend(islice(found, 1))
 
     def _put_links(self, part: Element, key: str) -> None:
         drop([end for end in part.iterfind("linktarget") if (end.get("SOURCE"), self._ids[key]) not in self._joined])
@@ -165,11 +180,11 @@ def _put_place(part: Element, was: Node, node: Node) -> None:
         put(part, "FOLDED", "true" if node.folded else "")
     if node.branch and node.branch.side != reading.side_of(part):
         part.set("POSITION", node.branch.side)
-    if node.branch and node.at != was.at:
+    if node.at != was.at and (node.branch or not has_extra(node, DEEP_FLOATING)):
         drop(hooks(part, FLOATING))
         for name in ("HGAP", "VSHIFT", "HGAP_QUANTITY", "VSHIFT_QUANTITY"):
             put(part, name, "")
-        if node.at:
+        if node.at and node.branch:
             part.set("HGAP", str(round(node.at[0] if node.branch.side == "right" else -node.at[0])))
             part.set("VSHIFT", str(round(node.at[1])))
             etree.SubElement(part, "hook", NAME=FLOATING)

@@ -19,11 +19,13 @@ from gistmap.formats.format import Format
 from gistmap.formats.markdown import inline
 
 MD = "md"
-_HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t]+(.*?))??(?:[ \t]+#+)?")
+_HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t]+(.*))?")
+_CLOSING = re.compile(r"(?:^|[ \t])#+$")  # Hashes that end a heading are not its words.
 _ITEM = re.compile(r"(?!(?: *[-*]){3,}$)([ \t]*)([-*+]|\d{1,9}[.)])(?:[ \t]+(.*))?")
-_FENCE = re.compile(r"[ \t]*(`{3,}(?!.*`)|~{3,})")
+_FENCE = re.compile(r"[ \t]*(`{3,}(?=[^`]*$)|~{3,})")
 _FRONT_MATTER = re.compile(r"---\n(?:[\w-]+:.*\n)(?:.*\n)*?---\n")
 _ITEMS = 7  # The level of a list at the margin, which is below every heading.
+_CODE = "    "  # Text indented by this much more than its node is a block of code.
 
 
 @dataclass
@@ -56,11 +58,14 @@ def _blocks(lines: list[str]) -> list[_Block]:
     blocks, fence = [_Block(0, "", "")], ""
     for line in (line.rstrip(" \t") for line in lines):
         rest = blocks[-1].rest
-        if fence or (match := _FENCE.match(line)):
-            fence = ("" if line.strip().startswith(fence) else fence) if fence else match[1]  # type: ignore[index]
+        if fence:
+            fence = "" if fence in line and not line.strip().strip(fence[0]) else fence
+            rest.append(line)
+        elif match := _FENCE.match(line):
+            fence = match[1]
             rest.append(line)
         elif match := _HEADING.fullmatch(line):
-            blocks.append(_Block(len(match[1]), match[1], match[2] or ""))
+            blocks.append(_Block(len(match[1]), match[1], _CLOSING.sub("", match[2] or "").rstrip(" \t")))
         elif re.fullmatch("={3,}|-{3,}", line) and rest and rest[-1][:1].isalnum() and not "".join(rest[-2:-1]):
             blocks.append(_Block(level := 1 + (line[0] == "-"), "#" * level, rest.pop()))
         elif match := _ITEM.fullmatch(line):
@@ -73,8 +78,11 @@ def _blocks(lines: list[str]) -> list[_Block]:
 
 def _node(block: _Block) -> Node:
     rest = textwrap.dedent("\n".join(block.rest)).strip("\n")
+    margin = block.level - _ITEMS + len(block.marker) + 1 if block.level >= _ITEMS else 0
+    if all(line.expandtabs(4).startswith(" " * margin + _CODE) for line in block.rest if line):
+        rest = textwrap.indent(rest, _CODE)
     node = replace(inline.node_of(block.source), note=_note(rest))
-    is_bare = block.marker == "-" and not rest and node.text == block.source
+    is_bare = block.marker == "-" and not rest and inline.source_of(node) == block.source
     return node if is_bare else replace(node, foreign=Foreign(MD, json.dumps([block.marker, block.source, rest])))
 
 
@@ -82,7 +90,7 @@ def _note(rest: str) -> str:
     """A quotation is read as words, and anything else is kept as it was typed."""
     lines = rest.split("\n")
     if not all(line.startswith(">") for line in lines):
-        return rest
+        return textwrap.dedent(rest)
     return "\n".join(inline.node_of(re.sub(r"(?<!\\)((?:\\\\)*)\\$", r"\1", line[1:].strip())).text for line in lines)
 
 
@@ -103,8 +111,8 @@ def _lines(mindmap: MindMap) -> Iterator[str]:
         was = inline.node_of(source)
         if (node.text, node.runs, node.style, node.url) != (was.text, was.runs, was.style, was.url):
             marker, source = marker or "#", inline.source_of(node)
-        if (note := node.full_note) != _note(rest):  # Each line ends in Markdown's hard break.
-            rest = "> " + "\\\n> ".join(map(inline.escaped, note.split("\n"))) if note.strip() else ""
+        if node.full_note != _note(rest):
+            rest = _quoted(node.full_note)
         # After a heading, a list item would belong to it, so its later siblings are headings too.
         is_heading = parent in latest or (levels.get(parent, 6) < 6 and (marker.startswith("#") or not depth))
         margin = "" if is_heading else margins.get(parent, "")
@@ -113,15 +121,28 @@ def _lines(mindmap: MindMap) -> Iterator[str]:
         elif is_heading:
             level = max(levels[parent] + 1, min(marker.count("#"), latest.get(parent, 6)))
             levels[node.id] = latest[parent] = level
-            yield from [""] * (not is_apart) + [f"{'#' * level} {source}".rstrip(), ""]
+            source += " #" * bool(_CLOSING.search(source))
+            yield from [""] * (not is_apart) + [f"{'#' * level} {source}".rstrip(" "), ""]
             is_apart = True
         else:
             marker = marker if marker and not marker.startswith("#") else "-"
-            yield f"{margin}{marker} {source}".rstrip()
+            source = source if _ITEM.fullmatch(f"{marker} {source}") else inline.source_of(node)  # Or it is a rule.
+            yield f"{margin}{marker} {source}".rstrip(" ")
             margin, is_apart = margins.setdefault(node.id, margin + " " * (len(marker) + 1)), False
         if rest:
+            rest = rest if _stays_a_note(textwrap.indent(rest, margin)) else _quoted(node.full_note)
             yield from [""] * (not is_apart and not rest.startswith(">")) + [textwrap.indent(rest, margin)]
             yield from [""] * (is_apart := is_apart or not rest.startswith(">"))
+
+
+def _quoted(note: str) -> str:
+    """Each line ends in Markdown's hard break."""
+    return "> " + "\\\n> ".join(map(inline.escaped, note.split("\n"))) if note.strip() else ""
+
+
+def _stays_a_note(rest: str) -> bool:
+    """At a new margin a line may become a heading, and a fence that was never closed would swallow later nodes."""
+    return [block.marker for block in _blocks([*rest.split("\n"), "+"])] == ["", "+"]
 
 
 FORMAT = Format("Markdown outline", write, read, ("notes", "web links", "emphasis"), (MD,))

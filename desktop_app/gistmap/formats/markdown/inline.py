@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _MARKUP = re.compile(r"[\\`*_\[<&~]")
 _SPECIAL = re.compile(r"[\\`*_\[\]<>&~#|]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]|(?<=\d{3})[.)](?= |$)")
-_UNSEEN = re.compile(r"^\s+|\s+$|[^\S \n]")  # Markdown would drop these, or break a line at them.
+_UNSEEN = re.compile(r"^\s+|(?<!\s)\s+$|[^\S \n]")  # Markdown would drop these, or break a line at them.
 _TAGS = {"strong": "bold", "b": "bold", "em": "italic", "i": "italic", "s": "struck"}
 
 

@@ -3,7 +3,6 @@
 import io
 import json
 import zipfile
-import zlib
 from dataclasses import replace
 from functools import cache, lru_cache
 
@@ -11,7 +10,7 @@ from gistmap.core.document import Document
 from gistmap.core.errors import GistmapError
 from gistmap.core.mindmap import MindMap, Picture
 from gistmap.formats import limits
-from gistmap.formats.format import ALL, Format
+from gistmap.formats.format import ALL, BROKEN_ZIP, MISSHAPEN, Format
 from gistmap.formats.native import documents, maps
 
 VERSION = 1
@@ -67,16 +66,7 @@ def read(data: bytes) -> MindMap:
             if _DOCUMENT in archive.namelist():
                 return replace(mindmap, document=documents.unpacked(json.loads(archive.read(_DOCUMENT))))
             return mindmap
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        RuntimeError,
-        LookupError,
-        TypeError,
-        ValueError,
-        AttributeError,
-    ) as error:
+    except (*BROKEN_ZIP, *MISSHAPEN) as error:
         raise GistmapError("this map is damaged or cut short. Open another copy of it.") from error
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import astuple
+from operator import index
 from typing import Any
 
 from gistmap.core.document import Box, Document, Heading, Original, Paragraph, Sentence
@@ -24,6 +25,10 @@ def _block_fields(block: Heading | Paragraph) -> dict[str, Any]:
     return {"depth": block.depth, "sentences": sentences}
 
 
+def _page(part: dict[str, Any]) -> int | None:
+    return None if part["page"] is None else index(part["page"])
+
+
 def unpacked(saved: dict[str, Any]) -> Document:
     title, text, name, language = texts([saved[key] for key in ("title", "text", "name", "language")])
     reached = 0
@@ -36,11 +41,11 @@ def unpacked(saved: dict[str, Any]) -> Document:
 
     def sentence(part: dict[str, Any]) -> Sentence:
         boxes = tuple(Box(*numbers(box)) for box in part["boxes"])
-        return Sentence(*stretch(part["span"]), part["page"], boxes, texts(part["marked"]))
+        return Sentence(*stretch(part["span"]), _page(part), boxes, texts(part["marked"]))
 
     def block(part: dict[str, Any]) -> Heading | Paragraph:
         if "level" in part:
-            return Heading(*stretch(part["span"]), int(part["level"]), part["page"])
+            return Heading(*stretch(part["span"]), int(part["level"]), _page(part))
         require(part["sentences"])
         return Paragraph(tuple(map(sentence, part["sentences"])), int(part["depth"]))
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import MISSING, fields, replace
 from functools import cache
+from itertools import pairwise
 from operator import index
 from pathlib import PurePosixPath
 from typing import Any
@@ -106,6 +107,7 @@ def _node(saved: dict[str, Any], member: Member) -> Node:
         max(0, index(get("sums", 0))),
         _foreign(saved, member),
     )
+    require(all(one.end <= other.start for one, other in pairwise(node.runs)))
     # A note that only repeats the passage is not the person's own, and an export would have it twice.
     return replace(node, note="") if note and note == node.citation else node
 

@@ -2,7 +2,6 @@
 
 import io
 import zipfile
-import zlib
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +10,7 @@ from gistmap.core import sheets
 from gistmap.core.errors import GistmapError
 from gistmap.core.mindmap import MindMap
 from gistmap.formats import limits
-from gistmap.formats.format import Format
+from gistmap.formats.format import BROKEN_ZIP, MISSHAPEN, Format
 from gistmap.formats.losses import NODE_FEATURES
 from gistmap.formats.xmind import legacy, modern, reading, writing
 from gistmap.formats.xmind.topics import XMIND
@@ -29,16 +28,7 @@ def read(data: bytes, path: Path) -> MindMap:
         kept = tuple((n, d) for n, d in files.items() if not n.startswith(_STALE) and (is_modern or n != "content.xml"))
         maps = [reading.sheet(sheet, files, kept) for sheet in found]
         return replace(sheets.bound(maps), notices=())
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        NotImplementedError,
-        LookupError,
-        TypeError,
-        ValueError,
-        AttributeError,
-    ) as error:
+    except (*BROKEN_ZIP, *MISSHAPEN) as error:
         raise GistmapError("this is not an XMind file, or it is damaged or cut short. Open another copy.") from error
 
 

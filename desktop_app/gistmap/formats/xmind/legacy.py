@@ -28,7 +28,7 @@ _PREFIXES = {
 _SVG, _XHTML, _XLINK = (f"{{{_PREFIXES[prefix]}}}" for prefix in ("svg", "xhtml", "xlink"))
 _ATTRIBUTES = {"id": "id", "branch": "branch", "href": f"{_XLINK}href", "structureClass": "structure-class"}
 _ATTRIBUTES |= {"end1Id": "end1", "end2Id": "end2", "range": "range", "topicId": "topic-id", "markerId": "marker-id"}
-_LISTS = {  # Each is an element that holds others.
+LISTS = {  # Each is an element that holds others.
     "markers": ("marker-refs", "marker-ref"),
     "summaries": ("summaries", "summary"),
     "boundaries": ("boundaries", "boundary"),
@@ -85,7 +85,7 @@ def _fields(part: Element, styles: Styles) -> Fields:
             labels=[label.text for label in part.iterfind("{*}labels/{*}label")],
             **{
                 key: [_fields(one, styles) for one in part.iterfind(f"{{*}}{a}/{{*}}{b}")]
-                for key, (a, b) in _LISTS.items()
+                for key, (a, b) in LISTS.items()
             },
         )
     return fields
@@ -137,18 +137,23 @@ class _Speller:
 
         if key in _ATTRIBUTES:
             put(part, _ATTRIBUTES[key], fields.get(key) or "")
-        elif key in _LISTS:
-            anew(_CONTENT + _LISTS[key][0]).extend(self.element(one, _LISTS[key][1]) for one in fields.get(key) or ())
+        elif key in LISTS:
+            anew(_CONTENT + LISTS[key][0]).extend(self.element(one, LISTS[key][1]) for one in fields.get(key) or ())
         elif key == "title":
             anew(f"{_CONTENT}title").text = value
         elif key == "notes":
-            etree.SubElement(anew(f"{_CONTENT}notes"), f"{_CONTENT}plain").text = value and value["plain"]["content"]
+            etree.SubElement(anew(f"{_CONTENT}notes"), f"{_CONTENT}plain").text = topics.note_of(fields)
         elif key == "image":
-            anew(f"{_XHTML}img").set(f"{_XHTML}src", value["src"] if value else "")
+            anew(f"{_XHTML}img").set(f"{_XHTML}src", (value or {}).get("src", ""))
         elif key == "position":
             anew(f"{_CONTENT}position").attrib.update({_SVG + axis: str(value[axis]) for axis in value or ()})
-        elif key == "style" and value:
-            part.set("style-id", self._style_id(value["properties"]))
+        elif key == "style":
+            properties = topics.properties_of(fields)
+            put(part, "style-id", self._style_id(properties) if properties else "")
+        elif key == "labels":
+            labels = anew(f"{_CONTENT}labels")
+            for label in value or ():
+                etree.SubElement(labels, f"{_CONTENT}label").text = label
         elif key == "extensions" and (entry := topics.right_number(fields)):
             if (count := part.find(".//{*}right-number")) is None:
                 extension = etree.SubElement(

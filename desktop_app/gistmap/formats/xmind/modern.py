@@ -8,6 +8,7 @@ from importlib.metadata import version
 
 from gistmap.formats import limits
 from gistmap.formats.building import nested
+from gistmap.formats.xmind.legacy import BOOK, LISTS, XML
 from gistmap.formats.xmind.topics import Fields
 from gistmap.formats.xmind.writing import Sheet
 
@@ -49,7 +50,10 @@ def _parts(sheet: Sheet, key: str) -> Iterator[str | list[str]]:
 
 def _public(fields: Fields) -> Fields:
     """Less what a topic that was pasted from an XMind 8 map has kept."""
-    return {key: value for key, value in fields.items() if not key.startswith("~")}
+    if XML not in fields:
+        return fields
+    own = {key: value for key, value in fields.items() if key not in (XML, BOOK, "numbering", "comments")}
+    return own | {key: list(map(_public, own[key])) for key in LISTS if key in own}
 
 
 def _json(value: object) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from gistmap.core.mindmap import Foreign, Link, MindMap, Side
-from gistmap.formats.building import Builder, number
+from gistmap.formats.building import DEEP_FLOATING, Builder, number
 from gistmap.formats.xmind import topics
 from gistmap.formats.xmind.topics import ATTACHED, GROUP, XMIND, Fields
 
@@ -20,7 +20,7 @@ def sheet(fields: Fields, files: Mapping[str, bytes], kept: tuple[tuple[str, byt
         topic, parent, side, sums = stack.pop()
         children = _in_order(topic)
         is_bare = _BARE.issuperset(topic) and parent is not None and side is None
-        extras = (*topics.extras_of(topic), *[topics.DEEP_FLOATING] * (topic.get(GROUP) == "detached" and not side))
+        extras = (*topics.extras_of(topic), *[DEEP_FLOATING] * (topic.get(GROUP) == "detached" and not side))
         foreign = None if is_bare else Foreign(XMIND, json.dumps(topic), extras)
         key = builder.add(replace(topics.node_of(topic, files), sums=sums, foreign=foreign), parent, side)
         sides = _sides(root, children) if parent is None else [None] * len(children)

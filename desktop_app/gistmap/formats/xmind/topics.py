@@ -16,7 +16,6 @@ BALANCED = "org.xmind.ui.map.unbalanced"  # It has a count of the branches on th
 LAYOUTS = {"balanced": BALANCED, "rightward": "org.xmind.ui.logic.right", "downward": "org.xmind.ui.org-chart.down"}
 # Our own keys, which are never written: the group of children that it was in, and the ids of its attached children.
 GROUP, ATTACHED = "~group", "~attached"
-DEEP_FLOATING = "places of floating subtopics"
 _WITHIN = ("xmind:", "xap:")
 _COLOURS = {"colour": "line-color", "fill": "svg:fill", "ink": "fo:color"}
 _EMPHASIS = {
@@ -37,9 +36,9 @@ def node_of(topic: Fields, files: Mapping[str, bytes]) -> Node:
     return Node(
         str(topic.get("id", "")),
         text,
-        str(((topic.get("notes") or {}).get("plain") or {}).get("content") or ""),
+        note_of(topic),
         folded=topic.get("branch") == "folded",
-        style=_style(_properties(topic)),
+        style=_style(properties_of(topic)),
         icons=tuple(icons.ours(XMIND, str(marker.get("markerId"))) for marker in topic.get("markers") or ()),
         picture=Picture(files[source], PurePosixPath(source).suffix.lower()) if source in files else None,
         url="" if (url := str(topic.get("href") or "")).startswith(_WITHIN) else url,
@@ -85,7 +84,7 @@ def update(topic: Fields, node: Node, files: MutableMapping[str, bytes]) -> None
         topic["style"] = {
             "id": f"style-{topic['id']}",
             "type": "topic",
-            "properties": _restyled(_properties(topic), node.style),
+            "properties": _restyled(properties_of(topic), node.style),
         }
     if node.picture != was.picture:
         name = node.picture and f"resources/{hashlib.sha256(node.picture.data).hexdigest()}{node.picture.suffix}"
@@ -133,7 +132,11 @@ def _image_name(topic: Fields) -> str:
     return str((topic.get("image") or {}).get("src", "")).removeprefix("xap:")
 
 
-def _properties(topic: Fields) -> Fields:
+def note_of(topic: Fields) -> str:
+    return str(((topic.get("notes") or {}).get("plain") or {}).get("content") or "")
+
+
+def properties_of(topic: Fields) -> Fields:
     return (topic.get("style") or {}).get("properties") or {}
 
 

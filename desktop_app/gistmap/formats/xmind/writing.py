@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from gistmap.core.mindmap import Link, MindMap, Node
 from gistmap.core.sheets import title_of
-from gistmap.formats.building import as_tree, file_ids, own_markup
+from gistmap.formats.building import DEEP_FLOATING, as_tree, file_ids, own_markup
 from gistmap.formats.markup import storable
 from gistmap.formats.xmind import topics
 from gistmap.formats.xmind.topics import ATTACHED, BALANCED, GROUP, XMIND, Fields
@@ -17,7 +17,8 @@ class Sheet:
         """Its pictures go into `files`, and its ids into `used`."""
         self.map, self._files = as_tree(mindmap), files
         self._ids = file_ids((node.id for node, _ in self.map.walk()), "topic{}".format, used)
-        self.fields: Fields = _kept(mindmap) or {"id": f"sheet-{self._ids[self.map.root]}", "class": "sheet"}
+        self.fields: Fields = _kept(mindmap) or {"class": "sheet"}
+        self.fields.setdefault("id", f"sheet-{self._ids[self.map.root]}")
         if mindmap.name or not mindmap.foreign:
             self.fields["title"] = storable(title_of(mindmap))
         links = [self._relationship(number, link) for number, link in enumerate(self.map.shown_links)]
@@ -82,7 +83,7 @@ def _kept(owner: Node | Link | MindMap) -> Fields:
 def _odd_group(node: Node) -> str | None:
     """gistmap shows these as plain children."""
     extras = node.foreign.extras if node.foreign and not node.at else ()
-    return "callout" if "callout shapes" in extras else "detached" if topics.DEEP_FLOATING in extras else None
+    return "callout" if "callout shapes" in extras else "detached" if DEEP_FLOATING in extras else None
 
 
 def _moved(boundaries: list[Fields], before: list[str], after: list[str]) -> list[Fields]:
