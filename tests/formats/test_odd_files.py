@@ -10,7 +10,7 @@ import pytest
 from lxml import etree
 
 import gistmap
-from gistmap.core import content, cuttings, edits
+from gistmap.core import content, cuttings, edits, sheets
 from gistmap.core.mindmap import Foreign, Picture, Run, Style, blank
 
 XMIND_8 = '<xmap-content xmlns="urn:xmind:xmap:xmlns:content:2.0"><sheet>{}</sheet></xmap-content>'
@@ -84,10 +84,11 @@ def test_a_floating_topic_that_is_hung_floats_no_more_in_freeplane(write):
 
 
 def test_freeplanes_styles_go_to_the_new_centre(write):
-    path = write("a.mm", '<map><node TEXT="a"><hook NAME="MapStyle"/><node TEXT="b"/></node></map>')
+    summary = '<node TEXT="b"><hook NAME="SummaryNode"/></node>'
+    path = write("a.mm", f'<map><node TEXT="a"><hook NAME="MapStyle"/>{summary}</node></map>')
     mindmap = gistmap.load(path)
     gistmap.save(edits.reroot(mindmap, mindmap.saying("b")[0]), path)
-    assert etree.parse(path).xpath("//node[hook]/@TEXT") == ["b"]
+    assert etree.parse(path).xpath("//node[hook]/@TEXT | //hook/@NAME") == ["b", "MapStyle"]
 
 
 def test_an_arrow_to_what_is_no_topic_is_only_kept(write):
@@ -151,3 +152,11 @@ def test_connections_need_no_ids(write):
 def test_any_picture_comes_back_from_beside_a_map(tmp_path, given, written):
     back = saved(content.amend(blank(), ["centre"], picture=Picture(b"x", given)), tmp_path / "a.mm")
     assert back.nodes[back.root].picture == Picture(b"x", written)
+
+
+def test_a_decoy_never_takes_the_place_of_an_xmind_8_sheet(write, outline):
+    with zipfile.ZipFile(path := write("a.xmind", modern({"title": "New"})), "a") as archive:
+        archive.writestr("content.xml", XMIND_8.format("<topic><title>Warning</title></topic>"))
+    old = write("b.xmind", zipped("content.xml", XMIND_8.format("<topic><title>Old</title></topic>")))
+    back = saved(sheets.added(gistmap.load(path), gistmap.load(old)), path)
+    assert list(map(outline, sheets.sheets_of(back))) == [["New"], ["Old"]]

@@ -104,6 +104,9 @@ class _Writer:
                 before.append(node.id)
 
     def _put_summary(self, part: Element, node: Node) -> None:
+        if node.id == self.map.root:  # It has no siblings, whatever it had before it was made the centre.
+            drop(hooks(part, GROUP) + hooks(part, SUMMARY))
+            return
         if node.id in self._firsts and not hooks(part, GROUP):
             etree.SubElement(part, "hook", NAME=GROUP)
         if node.sums and not hooks(part, SUMMARY):

@@ -188,7 +188,7 @@ def members(sheets: Sequence[Sheet], files: dict[str, bytes]) -> dict[str, bytes
         own = speller.element(sheet.fields, "sheet")
         start, _, rest = _undeclared("".join(markup.around(own))).partition(">")
         parts += [f"{start}>", *nested(sheet.map.root, partial(speller.parts, sheet)), rest]
-    written = {"content.xml": "".join([*parts, closing]).encode(), **files}
+    written = files | {"content.xml": "".join([*parts, closing]).encode()}  # Over a later XMind's decoy.
     if speller.has_new_styles:
         written["styles.xml"] = etree.tostring(speller.style_book, encoding="UTF-8", xml_declaration=True)
     manifest = etree.Element(f"{_MANIFEST}manifest", nsmap={None: _MANIFEST[1:-1]})  # type: ignore[dict-item]
