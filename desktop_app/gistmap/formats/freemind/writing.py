@@ -105,7 +105,7 @@ class _Writer:
 
     def _put_summary(self, part: Element, node: Node) -> None:
         if node.id == self.map.root:  # It has no siblings, whatever it had before it was made the centre.
-            drop(hooks(part, GROUP) + hooks(part, SUMMARY))
+            drop(hooks(part, SUMMARY))
             return
         if node.id in self._firsts and not hooks(part, GROUP):
             etree.SubElement(part, "hook", NAME=GROUP)
