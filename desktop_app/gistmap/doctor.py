@@ -1,12 +1,16 @@
 """What `gistmap doctor` says."""
 
 import platform
+import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from importlib.metadata import PackageNotFoundError, entry_points, version
+from pathlib import Path
 
+from gistmap import readers
 from gistmap.core import plugins
 from gistmap.core.errors import GistmapError
-from gistmap.engines import Engine
+from gistmap.engines import Engine, Options, propose
 from gistmap.formats.format import Format
 from gistmap.inference import devices
 from gistmap.inference.cards import read_card, read_model, shipped_folders
@@ -29,6 +33,33 @@ def report(device: str) -> Iterator[str]:
         yield f"Model {card.name}: {sum(map(len, files.values())) / 1e6:.1f} MB, checksums match"
     for group in plugins.GROUPS:
         yield from _plugins(group)
+
+
+def comparison(path: Path) -> Iterator[str]:
+    """Each kind of map on the CPU and on CUDA, timed after a run that loads the models."""
+    devices.choose("cuda")
+    document, differing = readers.read_files([path]), []
+    for engine, kind in (
+        ("study", "ksm"),
+        ("study", "ssm"),
+        ("study", "concept"),
+        ("mrd", "ssm"),
+        ("doc2graph", "concept"),
+    ):
+        found = []
+        for device in ("cpu", "cuda"):
+            options = Options(kind, engine=engine, device=device)
+            propose(document, options)
+            start = time.perf_counter()  # A copy of the document has no analysis kept for it.
+            found.append((propose(replace(document), options), time.perf_counter() - start))
+        (on_cpu, cpu), (on_cuda, cuda) = found
+        if (used := devices.choose("cuda")).name != "CUDA":
+            raise GistmapError(f"{used.reason}. Use --device cpu.")
+        differing += [f"{engine} {kind}"] * (on_cpu != on_cuda)
+        verdict = "the same map" if on_cpu == on_cuda else "other maps"
+        yield f"{engine} {kind}: CPU {cpu:.2f} s, CUDA {cuda:.2f} s, {verdict}"
+    if differing:
+        raise GistmapError(f"The CPU and CUDA give other maps for {', '.join(differing)}. Use --device cpu.")
 
 
 def _plugins(group: str) -> Iterator[str]:

@@ -1,39 +1,63 @@
 import shutil
+from types import SimpleNamespace
 
 import pytest
 
-from gistmap import GistmapError
-from gistmap.inference import devices
+from gistmap import GistmapError, generate
+from gistmap.cli import main
+from gistmap.inference import devices, governing
 from gistmap.inference.cards import read_card, read_model, shipped_folder, shipped_folders
 
+onnxruntime = devices.onnxruntime
 CUDA, CPU = "CUDAExecutionProvider", "CPUExecutionProvider"
+Gpu = SimpleNamespace()  # One for all tests, as loaded models outlive each.
 
 
 @pytest.fixture
 def gpu(monkeypatch):
-    """A machine with a driver, whose sessions behave as the test says."""
+    """A machine with a driver. Its sessions compute on the CPU, and say and fail as the test has them."""
 
-    class Session:
-        providers = (CUDA, CPU)
-        failure = None
+    Gpu.providers, Gpu.failure, Gpu.drift = (CUDA, CPU), None, 0
 
-        def __init__(self, *args, **kwargs):
-            pass
+    class Session(onnxruntime.InferenceSession):
+        def __init__(self, graph, options, providers, **others):
+            super().__init__(graph, options, providers=[CPU])
+            self.is_cuda = len(providers) > 1
 
         def get_providers(self):
-            return self.providers
+            return Gpu.providers
 
         def run(self, *args):
-            if self.failure:
-                raise self.failure
+            if Gpu.failure and self.is_cuda:
+                raise Gpu.failure
+            return [-o if self.is_cuda and Gpu.drift and o.ndim == 1 else o for o in super().run(*args)]
 
-    monkeypatch.setattr(devices, "Session", Session)
+    bind = onnxruntime.IOBinding.bind_output
+    monkeypatch.setattr(onnxruntime.IOBinding, "bind_output", lambda self, name, device: bind(self, name, "cpu"))
+    monkeypatch.setattr(onnxruntime, "InferenceSession", Session)
+    monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: [CUDA, CPU])
+    monkeypatch.setattr(onnxruntime, "preload_dlls", lambda: None)
     monkeypatch.setattr(devices, "_has_driver", lambda: True)
-    monkeypatch.setattr(devices.onnxruntime, "get_available_providers", lambda: [CUDA, CPU])
-    monkeypatch.setattr(devices.onnxruntime, "preload_dlls", lambda: None)
+    monkeypatch.setattr(devices, "_failures", [])
+    monkeypatch.setattr(governing, "gpu_memory", lambda: 8 * 2**30)
     devices._cuda_obstacle.cache_clear()
-    yield Session
+    yield Gpu
     devices._cuda_obstacle.cache_clear()
+
+
+def test_the_cpu_takes_over_from_cuda_in_mid_run_and_says_so(gpu, sample):
+    assert devices.choose("cuda").name == "CUDA"
+    gpu.failure = RuntimeError("CUDA failure 700")
+    mindmap = generate(sample, device="cuda")
+    assert mindmap.notices == ("CUDA failed (CUDA failure 700), so the CPU took over.",)
+    assert (mindmap.nodes, devices.choose("auto").name) == (generate(sample, device="cpu").nodes, "CPU")
+
+
+@pytest.mark.parametrize("drift", [0, 1])
+def test_doctor_compares_the_devices(gpu, sample, capsys, drift):
+    gpu.drift = drift
+    assert main(["doctor", "--compare", str(sample)]) == drift
+    assert ("other maps" in capsys.readouterr().out) == bool(drift)
 
 
 def test_auto_takes_cuda_where_it_runs(gpu):

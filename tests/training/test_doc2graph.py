@@ -8,7 +8,7 @@ torch = pytest.importorskip("torch", reason="training needs the [train] extra")
 from gistmap import generate
 from gistmap.cli import main
 from gistmap.inference.cards import Card, read_card
-from gistmap.inference.devices import choose, open_session
+from gistmap.inference.devices import Session, choose
 from gistmap.inference.graphing import Doc2Graph
 from gistmap.inference.tagging import Spelling
 from gistmap.training import doc2graph, parser, word_vectors
@@ -57,9 +57,9 @@ def test_onnx_agrees_with_torch(tmp_path, length):
 def test_the_parsers_onnx_agrees_with_torch_on_a_padded_batch():
     torch.manual_seed(0)
     network = parser.Network(6)
-    session = open_session(parser.export(network, 6), choose("cpu"))
+    session = Session(parser.export(network, 6), choose("cpu"))
     tags, vectors = torch.tensor([[1, 2, 3, 4, 5], [3, 2, 0, 0, 0], [1, 1, 1, 1, 0]]), torch.randn(3, 5, 6)
-    found = session.run(None, {"tags": tags.numpy(), "vectors": vectors.numpy()})
+    found = session.run({"tags": tags.numpy(), "vectors": vectors.numpy()})
     assert np.abs(found[2] - network(tags, vectors)[2].detach().numpy()).max() < 1e-4
     assert found[0][1].max() <= 1
 

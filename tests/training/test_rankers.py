@@ -65,6 +65,6 @@ def test_torch_and_onnx_agree_on_other_sizes(sample):
         for document in (read_pasted("The valve opens the pipe."), gistmap.read(sample))
     )
     network = TermNetwork([large], 1, 8, 0.1).eval()
-    found = devices.open_session(export(network, small), device).run(None, large)
+    found = devices.Session(export(network, small), device).run(large)
     for ours, theirs in zip(found, network(*tensors(large)), strict=True):
         assert np.abs(ours - theirs.detach().numpy()).max() < 1e-4

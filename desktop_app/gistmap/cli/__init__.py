@@ -14,7 +14,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = (options.parser_of_commands() if is_command else options.window_parser()).parse_args(words)
     try:
         args.run(args)
-        sys.stdout.flush()
+        print(end="", flush=True)  # A window on Windows has no stdout, which only print puts up with.
     except GistmapError as error:
         print("gistmap:", *str(error).splitlines(), file=sys.stderr)
         return 1

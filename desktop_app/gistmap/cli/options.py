@@ -70,6 +70,9 @@ def parser_of_commands() -> argparse.ArgumentParser:
 
     doctor = commands.add_parser("doctor", help="show versions, the device in use and why, and the models")
     doctor.add_argument("--device", choices=_DEVICES, default="auto", help="the choice to check")
+    doctor.add_argument(
+        "--compare", type=Path, metavar="DOC", help="check that CPU and CUDA map it alike, and time both"
+    )
     doctor.set_defaults(run=running.doctor)
 
     train = commands.add_parser("train", help="train a model (needs the [train] extra)")

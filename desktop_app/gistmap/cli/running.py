@@ -154,10 +154,10 @@ def addon(args: argparse.Namespace) -> None:
 
 
 def doctor(args: argparse.Namespace) -> None:
-    from gistmap.doctor import report
+    from gistmap.doctor import comparison, report
 
-    for line in report(args.device):
-        print(line)
+    for line in comparison(args.compare) if args.compare else report(args.device):
+        print(line, flush=True)
 
 
 @contextmanager

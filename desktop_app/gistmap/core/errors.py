@@ -1,6 +1,6 @@
 """The failures that a person can act on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -18,10 +18,19 @@ class Cancelled(Exception):
     """Raised by a progress callback to stop the work that called it."""
 
 
+class DeviceFailed(GistmapError):
+    """CUDA failed in the middle of a job, and is not chosen again. Running the job once more runs it on the CPU."""
+
+
 class PasswordNeeded(GistmapError):
     """The message gives only the cause, as the remedy differs between the window and the command line."""
 
     path: Path
+
+
+def one_of(choices: Iterable[str]) -> str:
+    *others, last = choices
+    return f"{', '.join(others)} or {last}" if others else last
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from gistmap.core import plugins
 from gistmap.core.document import Document
-from gistmap.core.errors import GistmapError
+from gistmap.core.errors import DeviceFailed, GistmapError, one_of
 from gistmap.core.mindmap import KINDS, MindMap
 from gistmap.core.progress import Progress, silent
 from gistmap.engines.options import Options
@@ -31,10 +31,13 @@ def propose(document: Document, options: Options, progress: Progress = silent) -
     engine: Engine = plugins.load(plugins.ENGINES, name, Engine)
     _check(f"kind for the engine {name}", options.kind, engine.kinds)
     with plugins.blamed(plugins.ENGINES, name):
-        proposal = engine.propose(document, options, progress)
-        return replace(proposal, notices=(*document.notices, *proposal.notices), document=document)
+        try:
+            proposal, told = engine.propose(document, options, progress), []
+        except DeviceFailed as failure:
+            proposal, told = engine.propose(document, options, progress), [str(failure)]
+        return replace(proposal, notices=(*document.notices, *proposal.notices, *told), document=document)
 
 
 def _check(what: str, value: str, choices: tuple[str, ...]) -> None:
     if value not in choices:
-        raise GistmapError(f"{value!r} is not a choice of {what}. Choose {' or '.join(choices)}.")
+        raise GistmapError(f"{value!r} is not a choice of {what}. Choose {one_of(choices)}.")

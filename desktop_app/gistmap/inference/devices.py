@@ -5,13 +5,14 @@ import ctypes
 import io
 import os
 import sys
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import TypeAlias
+from typing import Any
 
 import numpy as np
 
-from gistmap.core.errors import GistmapError
+from gistmap.core.errors import DeviceFailed, GistmapError
 from gistmap.inference.cards import shipped_folder
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Read at import.
@@ -22,7 +23,7 @@ _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 _FATAL_ONLY = 4  # Failures reach us as exceptions; the log would only repeat them on stderr.
 onnxruntime.set_default_logger_severity(_FATAL_ONLY)
 
-Session: TypeAlias = onnxruntime.InferenceSession
+_failures: list[str] = []  # Of CUDA, once it was in use.
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,8 @@ def choose(wanted: str) -> Device:
         raise GistmapError(f"There is no device {wanted!r}. Choose auto, cpu or cuda.")
     if wanted == "cpu":
         return Device("CPU", "as asked")
+    if _failures:
+        return Device("CPU", _failures[0])
     obstacle = _cuda_obstacle()
     if obstacle is None:
         return Device("CUDA", "a model loaded and ran on it")
@@ -44,21 +47,59 @@ def choose(wanted: str) -> Device:
     return Device("CPU", obstacle)
 
 
-def open_session(graph: bytes, device: Device) -> Session:
-    session = _session(graph, cuda=device.name == "CUDA")
-    if device.name == "CUDA" and _CUDA not in session.get_providers():
-        raise GistmapError("Cannot use CUDA: the model did not load on the GPU. Use --device cpu.")
-    return session
+class Session:
+    def __init__(self, graph: bytes, device: Device, *, threads: int = 0) -> None:
+        """With no count of `threads`, ONNX Runtime takes one for each core."""
+        self._is_cuda = device.name == "CUDA"
+        with self._watched():
+            self._session = _session(graph, cuda=self._is_cuda, threads=threads)
+            if self._is_cuda and _CUDA not in self._session.get_providers():
+                raise RuntimeError("a model did not load on the GPU")
+        self.inputs = [argument.name for argument in self._session.get_inputs()]
+
+    def run(self, feed: Mapping[str, Any]) -> list[np.ndarray]:
+        with self._watched():
+            return list(self._session.run(None, feed))
+
+    def run_and_keep(self, feed: Mapping[str, np.ndarray]) -> dict[str, Any]:
+        """The outputs stay on the device, to be fed to another session."""
+        with self._watched():
+            binding, names = self._session.io_binding(), [output.name for output in self._session.get_outputs()]
+            for name, value in feed.items():
+                binding.bind_cpu_input(name, value)
+            for name in names:
+                binding.bind_output(name, "cuda" if self._is_cuda else "cpu")
+            self._session.run_with_iobinding(binding)
+            return dict(zip(names, binding.get_outputs(), strict=True))
+
+    @contextlib.contextmanager
+    def _watched(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # ONNX Runtime's errors share no narrower base.
+            if not self._is_cuda:
+                raise
+            _failures.append(f"CUDA failed ({_briefly(error)})")
+            raise DeviceFailed(f"{_failures[-1]}, so the CPU took over.") from error
 
 
-def _session(graph: bytes, *, cuda: bool) -> Session:
+@cache
+def gpu_memory() -> int:
+    """In bytes, of the first GPU. It is 0 if the driver does not say."""
+    driver, handle, total = _driver(), ctypes.c_int(), ctypes.c_size_t()
+    has_failed = driver.cuInit(0) or driver.cuDeviceGet(ctypes.byref(handle), 0)
+    return 0 if has_failed or driver.cuDeviceTotalMem_v2(ctypes.byref(total), handle) else total.value
+
+
+def _session(graph: bytes, *, cuda: bool, threads: int = 0) -> Any:
     options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
     options.log_severity_level = _FATAL_ONLY
     # Idle threads that spin take the processor from the Python between calls.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     # TF32 rounds products to ten bits, which would give another map than the CPU's.
     providers = [(_CUDA, {"use_tf32": "0"}), _CPU] if cuda else [_CPU]
-    return Session(graph, options, providers=providers, enable_fallback=0)
+    return onnxruntime.InferenceSession(graph, options, providers=providers, enable_fallback=0)
 
 
 @cache
@@ -75,13 +116,21 @@ def _cuda_obstacle() -> str | None:
             return "the CUDA and cuDNN libraries did not load (gistmap's [gpu] extra installs them)"
         session.run(None, {"ids": np.ones((1, 2), np.int64)})
     except Exception as error:  # ONNX Runtime's errors share no narrower base.
-        return f"CUDA failed to start ({' '.join(str(error).split())[:200]})"
+        return f"CUDA failed to start ({_briefly(error)})"
     return None
 
 
 def _has_driver() -> bool:
     try:
-        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+        _driver()
     except OSError:
         return False
     return True
+
+
+def _driver() -> ctypes.CDLL:
+    return ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+
+
+def _briefly(error: Exception) -> str:
+    return " ".join(str(error).split())[:200]

@@ -1,28 +1,35 @@
 """MRD in ONNX Runtime: how likely one sentence is to be the parent idea of another."""
 
+import math
+import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
 from gistmap.inference.cards import read_model, shipped_folder
-from gistmap.inference.devices import Device, open_session
-from gistmap.language.wordpieces import WordPieces, padded
+from gistmap.inference.devices import Device, Session, gpu_memory
+from gistmap.language.wordpieces import PADDING, WordPieces, padded
 
-SENTENCES_A_BATCH = 256
-PAIRS_A_BATCH = {"CPU": 256, "CUDA": 8192}  # On a CPU, few enough for the loop's state to stay in cache.
+CPU_PAIRS = 64  # Few enough for the loop's state to stay in a core's own cache.
+CORES = min(8, os.cpu_count() or 1)
+COPIES = 40  # Of a pair's state, that one step of the loop holds at once.
 
 
 class GoverningModel:
     def __init__(self, folder: Path, device: Device) -> None:
         card, files = read_model(folder, "governing")
         self._limit: int = card.settings["max_pieces"]
-        self._reads_words = card.settings["variant"] == "mrd"
         self._pieces = WordPieces(files["vocabulary.txt"].decode().split("\n"))
-        self._encoder = open_session(files["encoder.onnx"], device)
-        self._scorer = open_session(files["scorer.onnx"], device)
-        self._batch = PAIRS_A_BATCH[device.name]
+        self._encoder = Session(files["encoder.onnx"], device)
+        # A step is too small to share among cores, so each core takes whole batches.
+        self._scorer = Session(files["scorer.onnx"], device, threads=1)
+        self._batch, self._workers = CPU_PAIRS, CORES
+        if device.name == "CUDA":  # An eighth of its memory, as the desktop and other programs have the rest.
+            pair = 4 * COPIES * card.settings["hops"] * card.settings["width"]
+            self._batch, self._workers = max(1024, gpu_memory() // 8 // pair), 1
 
     def matrix(self, sentences: Sequence[str]) -> np.ndarray:
         """`G[i, j]` for every pair, with zeros on the diagonal."""
@@ -37,23 +44,24 @@ class GoverningModel:
         if not len(result):
             return result
         ids = padded([self._pieces.encode(sentence, self._limit) for sentence in sentences])
-        batches = [
-            self._encoder.run(None, {"ids": ids[i : i + SENTENCES_A_BATCH]})
-            for i in range(0, len(ids), SENTENCES_A_BATCH)
-        ]
-        states, mask, views = map(np.concatenate, zip(*batches, strict=True))
-        lengths = mask.sum(1).astype(int)
+        encoded, lengths = self._encoder.run_and_keep({"ids": ids}), (ids != PADDING).sum(1)
+
+        def score(pairs: np.ndarray) -> None:
+            rows, places = np.unique(governed[pairs], return_inverse=True)
+            chosen = {
+                "governors": governors[pairs],
+                "rows": rows,
+                "places": places,
+                "steps": np.arange(lengths[rows].max()),
+            }
+            feed = encoded | {name: indices.astype(np.int64) for name, indices in chosen.items()}
+            (logits,) = self._scorer.run({name: feed[name] for name in self._scorer.inputs})
+            result[pairs] = 0.5 + 0.5 * np.tanh((logits[:, 1] - logits[:, 0]) / 2)
+
         # The loop runs to the longest governed sentence of a batch, so like lengths go together.
         order = np.lexsort((governed, lengths[governed]))
-        for start in range(0, len(order), self._batch):
-            pairs = order[start : start + self._batch]
-            rows, places = np.unique(governed[pairs], return_inverse=True)
-            feed = {"views": views[governors[pairs]], "states": states[rows], "governed": places.astype(np.int64)}
-            if self._reads_words:
-                longest = lengths[rows].max()
-                feed |= {"states": states[rows, :longest], "mask": mask[rows, :longest]}
-            (logits,) = self._scorer.run(None, feed)
-            result[pairs] = 0.5 + 0.5 * np.tanh((logits[:, 1] - logits[:, 0]) / 2)
+        with ThreadPoolExecutor(self._workers) as workers:
+            list(workers.map(score, np.array_split(order, math.ceil(len(order) / self._batch))))
         return result
 
 

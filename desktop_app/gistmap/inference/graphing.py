@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from gistmap.inference.cards import read_model
-from gistmap.inference.devices import Device, open_session
+from gistmap.inference.devices import Device, Session
 from gistmap.inference.tagging import Spelling
 
 WINDOWS_A_BATCH = 32
@@ -26,7 +26,7 @@ class Doc2Graph:
         card, files = read_model(folder, "graphing")
         self._window = int(card.settings["window"])
         self._spelling = Spelling(files["vocabulary.txt"].decode().split("\n"))
-        self._session = open_session(files["doc2graph.onnx"], device)
+        self._session = Session(files["doc2graph.onnx"], device)
 
     def __call__(self, tokens: Sequence[str]) -> Iterator[Graph]:
         """A graph for each window of the length that the model was trained on. The last overlaps the one before."""
@@ -34,7 +34,7 @@ class Doc2Graph:
         for first in range(0, len(starts) if tokens else 0, WINDOWS_A_BATCH):
             batch = starts[first : first + WINDOWS_A_BATCH]
             spelt = self._spelling.batch([tokens[start : start + self._window] for start in batch])
-            yield from map(Graph, batch, *self._session.run(None, {"tokens": spelt}))
+            yield from map(Graph, batch, *self._session.run({"tokens": spelt}))
 
 
 @lru_cache(maxsize=2)

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from gistmap.inference.cards import read_model, shipped_folder
-from gistmap.inference.devices import Device, open_session
+from gistmap.inference.devices import Device, Session
 from gistmap.inference.tagging import SENTENCES_A_BATCH, Tagged
 
 # The roles of spaCy's English pipelines. The first stands for any other.
@@ -28,7 +28,7 @@ def inputs_of(sentences: Sequence[Tagged]) -> dict[str, np.ndarray]:
 
 class Parser:
     def __init__(self, device: Device) -> None:
-        self._session = open_session(read_model(shipped_folder("parser"), "parsing")[1]["parser.onnx"], device)
+        self._session = Session(read_model(shipped_folder("parser"), "parsing")[1]["parser.onnx"], device)
 
     def __call__(self, sentences: Sequence[Tagged]) -> list[tuple[list[int], list[str], list[float]]]:
         """For each token of each sentence: its head (a root heads itself), its role, and how sure both are."""
@@ -36,7 +36,7 @@ class Parser:
         order = sorted(range(len(sentences)), key=lambda i: len(sentences[i].tags))
         for start in range(0, len(order), SENTENCES_A_BATCH):
             rows = order[start : start + SENTENCES_A_BATCH]
-            outputs = self._session.run(None, inputs_of([sentences[i] for i in rows]))
+            outputs = self._session.run(inputs_of([sentences[i] for i in rows]))
             for i, *columns in zip(rows, *outputs, strict=True):
                 heads, roles, sureness = (column[: len(sentences[i].tags)].tolist() for column in columns)
                 found[i] = heads, [ROLES[role] for role in roles], sureness

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from gistmap.inference.cards import read_model
-from gistmap.inference.devices import Device, open_session
+from gistmap.inference.devices import Device, Session
 
 Features = dict[str, np.ndarray]
 
@@ -18,11 +18,11 @@ class Rankers:
         card, files = read_model(folder, task)
         self.settings = card.settings
         self.cues = files.pop("cues.txt", b"").decode().split("\n")
-        self._sessions = {Path(name).stem: open_session(graph, device) for name, graph in files.items()}
+        self._sessions = {Path(name).stem: Session(graph, device) for name, graph in files.items()}
 
     def __call__(self, name: str, features: Features) -> list[np.ndarray]:
         # Rounded, so that the last digits of a device's arithmetic decide no tie.
-        return [scores.round(3) for scores in self._sessions[name].run(None, features)]
+        return [scores.round(3) for scores in self._sessions[name].run(features)]
 
 
 rankers = lru_cache(maxsize=4)(Rankers)

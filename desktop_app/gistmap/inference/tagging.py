@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from gistmap.inference.cards import read_model, shipped_folder
-from gistmap.inference.devices import Device, open_session
+from gistmap.inference.devices import Device, Session
 from gistmap.language.wordpieces import WordPieces
 
 # The Penn Treebank's tags, less those that make no difference to where a phrase ends.
@@ -54,7 +54,7 @@ class Tagger:
         _, files = read_model(folder, "tagging")
         self._spelling = Spelling(files["vocabulary.txt"].decode().split("\n"))
         self.rarity = self._spelling.rarity
-        self._session = open_session(files["tagger.onnx"], device)
+        self._session = Session(files["tagger.onnx"], device)
 
     def __call__(self, sentences: Sequence[Sequence[str]]) -> list[Tagged]:
         """Each sentence is one token or more."""
@@ -62,7 +62,7 @@ class Tagger:
         order = sorted(range(len(sentences)), key=lambda i: len(sentences[i]))
         for start in range(0, len(order), SENTENCES_A_BATCH):
             rows = order[start : start + SENTENCES_A_BATCH]
-            logits, vectors = self._session.run(None, {"tokens": self._spelling.batch([sentences[i] for i in rows])})
+            logits, vectors = self._session.run({"tokens": self._spelling.batch([sentences[i] for i in rows])})
             for i, tags, table in zip(rows, logits.argmax(2), vectors, strict=True):
                 found[i] = Tagged(tags[: len(sentences[i])], table[: len(sentences[i])])
         return [found[i] for i in range(len(sentences))]

@@ -117,6 +117,7 @@ def _add_common(parser: argparse.ArgumentParser, record: str, *, epochs: int, ba
     parser.add_argument("--batch", type=positive, default=batch, help="examples a step")
     parser.add_argument("--rate", type=_fraction, default=rate, help="learning rate at the start")
     parser.add_argument("--seed", type=int, default=0, help="of all that is random")
+    parser.add_argument("--device", choices=("cpu", "cuda"), default="cpu", help="where the network runs")
 
 
 def _command(args: argparse.Namespace, settings: dict[str, Any]) -> str:

@@ -4,9 +4,10 @@ import io
 import math
 import random
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from copy import deepcopy
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -29,6 +30,7 @@ class Schedule:
     batch: int
     rate: float
     seed: int
+    device: str = field(default="cpu", kw_only=True)
 
 
 def fit(
@@ -45,10 +47,42 @@ def fit(
 
     The network ends as it was after the last epoch, or after the one with the highest score named `best_by`.
     """
+    with _on(schedule.device, network):
+        _fit(network, examples, loss, schedule, validate, checkpoint, best_by)
+
+
+@contextmanager
+def _on(device: str, network: nn.Module) -> Iterator[None]:
+    """Only the network moves. What goes in and comes out is carried over, so no loss has to know of devices."""
+    if device == "cuda" and not torch.cuda.is_available():
+        raise GistmapError("torch finds no GPU. Install its CUDA build, or use --device cpu.")
+
+    def moved(value: Any, to: str) -> Any:
+        return tuple(moved(part, to) for part in value) if isinstance(value, tuple) else value.to(to)
+
+    with (
+        network.register_forward_pre_hook(lambda module, inputs: moved(inputs, device)),
+        network.register_forward_hook(lambda module, inputs, outputs: moved(outputs, "cpu")),
+    ):
+        network.to(device)
+        yield
+    network.cpu()
+
+
+def _fit(
+    network: nn.Module,
+    examples: Sequence[Example],
+    loss: Callable[[Sequence[Example], random.Random], Tensor],
+    schedule: Schedule,
+    validate: Callable[[], Any],
+    checkpoint: Path,
+    best_by: str | None,
+) -> None:
     optimizer = torch.optim.AdamW(network.parameters(), schedule.rate)
     per_epoch = math.ceil(len(examples) / schedule.batch)
     steps = per_epoch * schedule.epochs
     run = asdict(schedule) | {"examples": len(examples)}
+    del run["device"]  # A run may carry on on another.
     done, best = _resume(checkpoint, run, network, optimizer) if checkpoint.exists() else (0, None)
     for step in tqdm(range(done, steps), "Training", total=steps, initial=done, disable=None):
         # All chance follows from the step, so a resumed run ends where an unbroken one would.
@@ -80,7 +114,7 @@ def fit(
 def _resume(
     checkpoint: Path, run: dict[str, Any], network: nn.Module, optimizer: torch.optim.Optimizer
 ) -> tuple[int, Any]:
-    state = torch.load(checkpoint, weights_only=True)
+    state = torch.load(checkpoint, map_location="cpu", weights_only=True)
     if state["run"] != run:
         raise GistmapError(f"{checkpoint}: this run had other options or data. Delete it, or choose another folder.")
     network.load_state_dict(state["network"])

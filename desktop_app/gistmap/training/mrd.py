@@ -16,7 +16,7 @@ from gistmap.training import word_vectors
 from gistmap.training.corpus import read_records
 from gistmap.training.exporting import graph, write_model
 from gistmap.training.fitting import CHECKPOINT, Schedule, fit
-from gistmap.training.mrd_network import Network, Sizes
+from gistmap.training.mrd_network import Network, Picking, Sizes
 from gistmap.training.mrd_pairs import PAIRINGS, Story, match_stories
 
 
@@ -75,9 +75,16 @@ def export(network: Network) -> dict[str, bytes]:
             network.encoder, (ids,), {"ids": {0: "sentence", 1: "word"}}, {**encoded, "views": {0: "sentence"}}
         ),
         "scorer.onnx": graph(
-            network.scorer,
-            (views, states, mask, torch.tensor([1, 0])),
-            {"views": {0: "pair"}, **encoded, "governed": {0: "pair"}},
+            Picking(network.scorer),
+            (views, states, mask, *torch.tensor([[0, 1], [0, 1], [1, 0], [0, 1]])),
+            {
+                "views": {0: "sentence"},
+                **encoded,
+                "governors": {0: "pair"},
+                "rows": {0: "row"},
+                "places": {0: "pair"},
+                "steps": {0: "kept"},
+            },
             {"logits": {0: "pair"}},
             loops=True,
         ),

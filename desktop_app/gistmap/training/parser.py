@@ -41,7 +41,7 @@ class Network(nn.Module):
         self.distances = nn.Parameter(torch.zeros(2 * REACH + 1))
         self.roles = nn.Sequential(nn.Linear(2 * ARC, ARC), nn.ReLU(), nn.Linear(ARC, len(ROLES)))
 
-    def scores(self, tags: Tensor, vectors: Tensor, heads: Tensor | None = None) -> tuple[Tensor, Tensor]:
+    def _logits(self, tags: Tensor, vectors: Tensor, heads: Tensor | None = None) -> tuple[Tensor, Tensor]:
         """The logits of each token's head, and of its role under `heads` or else under the likeliest."""
         mask, states = (tags > 0).float(), torch.cat([vectors, self.tags(tags)], 2)
         for layer in self.layers:
@@ -53,9 +53,12 @@ class Network(nn.Module):
         chosen = (arcs.argmax(2) if heads is None else heads.clamp(min=0)).unsqueeze(2).expand_as(role_above)
         return arcs, self.roles(torch.cat([role_below, role_above.gather(1, chosen)], 2))
 
-    def forward(self, tags: Tensor, vectors: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        heads, roles = (logits.softmax(2).max(2) for logits in self.scores(tags, vectors))
-        return heads.indices, roles.indices, heads.values * roles.values
+    def forward(self, tags: Tensor, vectors: Tensor, heads: Tensor | None = None) -> tuple[Tensor, ...]:
+        """The likeliest head and role of each token, and how sure both are. Given the true `heads`, the logits."""
+        if heads is not None:
+            return self._logits(tags, vectors, heads)
+        arcs, roles = (logits.softmax(2).max(2) for logits in self._logits(tags, vectors))
+        return arcs.indices, roles.indices, arcs.values * roles.values
 
 
 def train(data: Path, out: Path, settings: Settings, command: str) -> Card:
@@ -66,7 +69,7 @@ def train(data: Path, out: Path, settings: Settings, command: str) -> Card:
 
     def loss(one: Sequence[tuple[Tensor, ...]], chance: random.Random) -> Tensor:
         tags, vectors, heads, roles = one[0]
-        of_heads, of_roles = (logits.transpose(1, 2) for logits in network.scores(tags, vectors, heads))
+        of_heads, of_roles = (logits.transpose(1, 2) for logits in network(tags, vectors, heads))
         return nn.functional.cross_entropy(of_heads, heads) + nn.functional.cross_entropy(of_roles, roles)
 
     @torch.no_grad()

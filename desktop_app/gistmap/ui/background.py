@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from gistmap.core.errors import Cancelled, GistmapError
+from gistmap.core.errors import Cancelled, DeviceFailed, GistmapError
 from gistmap.core.progress import Progress
 
 T = TypeVar("T")
@@ -20,6 +20,7 @@ class Background(QObject):
     busy_changed = Signal(bool)
     progressed = Signal(str, float)
     failed = Signal(Exception)
+    noticed = Signal(str)
     _posted = Signal(object, object)  # Carries a call from the worker to the window's thread.
 
     def __init__(self, parent: QObject) -> None:
@@ -63,6 +64,9 @@ class Background(QObject):
             finish(done, work(progress))
         except Cancelled:
             pass
+        except DeviceFailed as failure:
+            self.noticed.emit(str(failure))
+            self._work(work, done, stop)
         except GistmapError as error:
             finish(self.failed.emit, error)
         except Exception as error:  # A fault of ours must not leave the window waiting for ever.
