@@ -19,7 +19,7 @@ MAY_IMPORT = {
     "formats": {"core"},
     "drawing": {"core"},
     "training": {"core", "language", "readers", "inference", "engines"},
-    "classroom": {"core", "readers", "engines", "formats", "drawing"},
+    "classroom": {"core", "language", "readers", "engines", "formats", "drawing"},
     "cli": {"core", "readers", "engines", "formats", "drawing", "classroom", "training", "ui", "doctor"},
     "ui": {"classroom", "core", "readers", "inference", "engines", "formats", "drawing"},
 }

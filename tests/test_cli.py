@@ -43,7 +43,7 @@ def test_one_unwritable_output_leaves_the_other_as_it_was(capsys, sample, tmp_pa
 
 
 def test_an_unknown_format_is_refused_before_any_work(capsys, tmp_path):
-    assert "Use .mm or .xmind" in run(capsys, "map", tmp_path / "absent.txt", "-o", tmp_path / "map.bmp")[2]
+    assert ".tsv or .xmind" in run(capsys, "map", tmp_path / "absent.txt", "-o", tmp_path / "map.bmp")[2]
 
 
 def test_misuse_exits_with_2(sample):

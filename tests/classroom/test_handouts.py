@@ -13,8 +13,12 @@ import pptx
 import pypdfium2 as pdfium
 import pytest
 
+from gistmap.classroom.cards import cards_of
 from gistmap.cli import main
 from gistmap.core import content, edits
+from gistmap.core.mindmap import MindMap, Node
+from gistmap.engines.draft import source_of
+from gistmap.readers import read_pasted
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -129,3 +133,18 @@ def test_a_course_goes_on_past_a_bad_file_and_replaces_nothing(tmp_path, write, 
         "a.txt.md",
         "week 2/z.md",
     }
+
+
+@pytest.mark.parametrize(
+    ("sentence", "fronts"),
+    [
+        ("This is called a lookup.", ["lookup", "Keys find values. This is called a {{c1::lookup}}."]),
+        ("Every lookup takes the same time.", ["Every {{c1::lookup}} takes the same time."]),
+        ("search: A lookup that goes backwards.", ["search", "{{c1::search}}: A lookup that goes backwards."]),
+    ],
+)
+def test_a_card_asks_only_what_its_passage_can_answer(sentence, fronts):
+    document = read_pasted(f"Keys find values.\n\n{sentence}")
+    node = Node("a", "lookup", source=source_of(document.sentences[1], "lookup"))
+    mindmap = MindMap({"top": Node("top", "Top", children=("a",)), "a": node}, "top", document=document)
+    assert [card.front for card in cards_of(mindmap)][1:] == fronts

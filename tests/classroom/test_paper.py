@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 from contextlib import closing
+from itertools import islice
 
 import pypdfium2 as pdfium
 import pytest
@@ -13,7 +14,7 @@ from lxml import etree
 from PySide6.QtGui import QImage
 
 from gistmap.classroom import blanks
-from gistmap.classroom.worksheet import Wishes, blanks_of, worksheet
+from gistmap.classroom.worksheet import Wishes, versions_of, worksheet
 from gistmap.cli import main
 from gistmap.core import content
 from gistmap.drawing.booklet import Setup, printed
@@ -80,7 +81,7 @@ def test_five_thousand_nodes_give_a_whole_picture(saved):
 def test_no_answer_is_on_the_sheet_and_all_are_in_the_key(request, kind, level):
     mindmap, wishes = request.getfixturevalue(kind), Wishes(level, word_bank=False)
     sheet, key = (" ".join(pages(booklet.pdf())) for booklet in worksheet(mindmap, wishes, Setup(), apart=True))
-    gaps = blanks_of(mindmap, wishes)
+    gaps = next(versions_of(mindmap, wishes))
     assert len(gaps) == round(blanks.LEVELS[level] * (len(mindmap.nodes) - 1))
     assert [gap.answer for gap in gaps if not gap.is_link and re.search(rf"\b{gap.answer}\b", sheet, re.I)] == []
     assert [gap.answer for mark, gap in enumerate(gaps, 1) if f"{mark}. {gap.answer}" not in key] == []
@@ -95,8 +96,9 @@ def test_blanks_have_one_size_and_no_marks(drafted):
 
 
 def test_versions_differ_and_a_seed_repeats_them(drafted):
-    versions = [blanks_of(drafted, Wishes(seed=3), number) for number in (0, 1, 0)]
-    assert versions[0] == versions[2] != versions[1]
+    (first, second), again = islice(versions_of(drafted, Wishes(seed=3)), 2), next(versions_of(drafted, Wishes(seed=3)))
+    assert first == again
+    assert len(set(first) & set(second)) <= len(first) // 2
 
 
 def test_a_worksheet_of_a_document_needs_no_display(sample, tmp_path):

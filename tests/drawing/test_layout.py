@@ -4,8 +4,8 @@ from itertools import combinations
 
 import pytest
 
-from gistmap.core import content, edits
-from gistmap.core.mindmap import LAYOUTS, MindMap, Node
+from gistmap.core import concepts, content, edits
+from gistmap.core.mindmap import LAYOUTS, Link, MindMap, Node
 from gistmap.drawing.layout import Layout
 from gistmap.drawing.routing import routes
 
@@ -46,3 +46,10 @@ def test_the_label_of_a_link_covers_no_node(qapp, layout):
         mindmap = content.relabel(content.join(mindmap, start, start, end), start, "leads to")
     laid = Layout(mindmap)
     assert [list(laid.within(route.caption)) for route in routes(laid)] == [[], [], []]
+
+
+def test_links_that_say_the_same_of_the_same_concepts_share_one_label(qapp):
+    nodes = [Node(key, key, at=(200 * (n % 3), 100 + 200 * (n // 3))) for n, key in enumerate("abcxyz")]
+    links = [Link(start + end, start, end, "feed") for start in "ab" for end in "xyz"]
+    found = routes(Layout(concepts.of_graph("Title", nodes, [*links, Link("cx", "c", "x", "feed")])))
+    assert (len(found), len({route.caption.getRect() for route in found})) == (7, 2)

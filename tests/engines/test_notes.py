@@ -1,7 +1,6 @@
 import pytest
 
 import gistmap
-from gistmap.engines import ENGINES
 from gistmap.readers import read_pasted
 
 NOTES = """# Cells
@@ -17,7 +16,7 @@ NOTES = """# Cells
 """
 
 
-@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("engine", ["study", "mrd", "lexrank"])
 @pytest.mark.parametrize("kind", ["ksm", "ssm"])
 def test_bullet_notes_keep_their_nesting(engine, kind, outline):
     expected = [line.replace("    ", "  ").replace("- ", "  ").removeprefix("# ") for line in NOTES.splitlines()]

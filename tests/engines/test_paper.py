@@ -73,5 +73,5 @@ def test_the_pairs_scored_grow_with_the_map_and_not_with_the_square_of_the_text(
 
 
 def test_an_unknown_engine_lists_the_real_ones(sample):
-    with pytest.raises(gistmap.GistmapError, match="mrd or lexrank"):
+    with pytest.raises(gistmap.GistmapError, match="lexrank, mrd or study"):
         gistmap.generate(sample, engine="magic")

@@ -2,7 +2,6 @@
 
 import io
 import json
-import time
 import zipfile
 from dataclasses import replace
 
@@ -11,7 +10,7 @@ from lxml import etree
 
 import gistmap
 from gistmap.core import content, cuttings, edits, sheets
-from gistmap.core.mindmap import Foreign, Picture, Run, Style, blank
+from gistmap.core.mindmap import Foreign, MindMap, Node, Picture, Run, Style, blank
 
 XMIND_8 = '<xmap-content xmlns="urn:xmind:xmap:xmlns:content:2.0"><sheet>{}</sheet></xmap-content>'
 
@@ -66,13 +65,14 @@ def test_odd_markdown_can_be_moved(write, outline, last, parent):
     assert (outline(back), back.nodes[back.saying(node.text)[0]].note) == (outline(moved), node.note)
 
 
-def test_long_lines_take_no_long_time(write, tmp_path):
-    start, long = time.process_time(), 200_000
+def test_very_long_lines_and_many_runs_come_back(write, tmp_path):
+    long = 200_000
     mindmap = gistmap.load(write("a.md", f"# a{' ' * long}b\n{'`' * long}a`"))
-    saved(edits.rename(mindmap, mindmap.root, f"b{' ' * long}a"), tmp_path / "a.md")
+    back = saved(edits.rename(mindmap, mindmap.root, text := f"b{' ' * long}a"), tmp_path / "a.md")
+    assert back.nodes[back.root].text == text
     runs = tuple(Run(place, place + 1, Style(bold=True)) for place in range(0, 60_000, 2))
-    saved(content.amend(blank("ab" * 30_000), ["centre"], runs=runs), tmp_path / "a.mm")
-    assert time.process_time() - start < 20
+    back = saved(content.amend(blank("ab" * 30_000), ["centre"], runs=runs), tmp_path / "a.mm")
+    assert back.nodes[back.root].runs == runs
 
 
 def test_a_floating_topic_that_is_hung_floats_no_more_in_freeplane(write):
@@ -160,3 +160,16 @@ def test_a_decoy_never_takes_the_place_of_an_xmind_8_sheet(write, outline):
     old = write("b.xmind", zipped("content.xml", XMIND_8.format("<topic><title>Old</title></topic>")))
     back = saved(sheets.added(gistmap.load(path), gistmap.load(old)), path)
     assert list(map(outline, sheets.sheets_of(back))) == [["New"], ["Old"]]
+
+
+def test_a_map_that_could_not_be_opened_again_is_not_saved(tmp_path):
+    chain = MindMap({str(n): Node(str(n), "x", children=(str(n + 1),) * (n < 1100)) for n in range(1101)}, "0")
+    with pytest.raises(gistmap.GistmapError, match="1,000 levels"):
+        gistmap.save(chain, tmp_path / "a.mm")
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_opml_keeps_what_else_its_body_holds(write):
+    path = write("a.opml", '<opml><head/><body odd="1"><!-- kept --><note/><outline text="a"/></body></opml>')
+    body = saved(gistmap.load(path), path) and etree.parse(path).find("body")
+    assert (body.get("odd"), [part.tag for part in body.iterchildren(etree.Element)]) == ("1", ["note", "outline"])

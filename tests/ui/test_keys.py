@@ -2,6 +2,8 @@ import pytest
 from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtWidgets import QApplication
 
+from gistmap.core import mindmap
+
 pytestmark = pytest.mark.usefixtures("own")
 
 
@@ -143,3 +145,15 @@ def test_find_reaches_folded_nodes_and_notes_and_replace_is_literal(own, person)
     assert (person.children("a2"), own.editor.node.note) == ([r"\1"], r"go \1ER")
     person.press("Esc Ctrl+Z")
     assert (person.children("a2"), own.note.toPlainText()) == (["deep"], "go DEEPER")
+
+
+def test_typing_does_not_bring_back_the_map_that_another_has_replaced(own, person):
+    person.press("Tab X")
+    own.present(mindmap.blank("Other"))
+    own.canvas.typing.finish()
+    assert (person.texts, own.isWindowModified()) == (["Other"], False)
+
+
+def test_alt_and_a_letter_is_no_typing(own, person):
+    person.press("Alt+W")
+    assert not own.canvas.typing.active

@@ -1,17 +1,20 @@
 """A map with gaps in it, and which gaps make a fair question."""
 
 import random
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from gistmap.classroom.terms import finder, taught, term_of, where
+from gistmap.classroom.terms import finder, has_context, taught, term_of, where
 from gistmap.core.mindmap import PLAIN, MindMap
 from gistmap.drawing.labels import BLANK
 
 LEVELS = {"easy": 0.25, "medium": 0.4, "hard": 0.6}  # The share that is left blank.
 MOST = 60
 GAP = "__________"
+_NO_FACT = re.compile(r"(?:\.\.\.|[…?:])$")  # A slide's title that only leads on.
+_LINKS_ANYTHING = re.compile(r"(?:is|are|was|were|has|have|can|may|will)\b(?: \w+)?$")
 
 
 @dataclass(frozen=True)
@@ -28,15 +31,23 @@ def possible(mindmap: MindMap) -> list[Blank]:
     nodes = taught(mindmap)
     if mindmap.is_concept:
         nodes.sort(key=lambda node: (round((node.at or (0, 0))[1] / 120), node.at))
-    terms = (term_of(mindmap, node) for node in nodes)
-    found = [Blank(t.node.id, t.text or t.node.text, t.definition * (t.text == t.node.text), t.where) for t in terms]
-    return found + [
-        Blank(k.id, k.label, "", where(mindmap, k.source), True) for k in mindmap.shown_links if k.label.strip()
-    ]
+    found = []
+    for term in (term_of(mindmap, node) for node in nodes):
+        answer = term.text or term.node.text
+        is_a_clue = term.text == term.node.text and has_context(term.definition, answer)
+        found.append(Blank(term.node.id, answer, term.definition * is_a_clue, term.where))
+    for link in (link for link in mindmap.shown_links if link.label.strip()):
+        evidence = link.source.sentence if link.source else ""
+        clue = evidence * bool(finder(link.label).search(evidence))
+        found.append(Blank(link.id, link.label, clue, where(mindmap, link.source), is_link=True))
+    return found
 
 
-def chosen(mindmap: MindMap, level: str, chance: random.Random) -> list[Blank]:
-    """Below the hard level, the main branches stay, and a blank's neighbours stay to tell what it is."""
+def chosen(mindmap: MindMap, level: str, chance: random.Random, used: Collection[Blank] = ()) -> list[Blank]:
+    """Below the hard level, the main branches stay, and a blank's neighbours stay to tell what it is.
+
+    Those that other versions have `used` come after others that are nearly as fit.
+    """
     blanks = possible(mindmap)
     texts = "\n".join([*(node.text for node in mindmap.nodes.values()), *(link.label for link in mindmap.shown_links)])
     near: dict[str, set[str]] = {key: {parent} for key, parent in mindmap.parents.items()}
@@ -52,17 +63,21 @@ def chosen(mindmap: MindMap, level: str, chance: random.Random) -> list[Blank]:
         is_heading = bool(node and node.branch and node.children)
         is_told = len(finder(blank.answer).findall(texts)) > 1
         is_long = len(blank.answer) > 70 or (blank.is_link and len(blank.answer.split()) > 3)
-        is_bare = not (blank.clue or blank.is_link or (node and node.text != blank.answer))
-        return chance.random() + 3 * is_told + 2 * is_long + (level != "hard") * (2 * is_heading + 0.7 * is_bare)
+        is_bare = not (blank.clue or (node and node.text != blank.answer))
+        is_no_fact = bool(_NO_FACT.search(blank.answer) or (blank.is_link and _LINKS_ANYTHING.match(blank.answer)))
+        unfair = 3 * is_told + 3 * is_no_fact + 2 * is_long + (level != "hard") * (2 * is_heading + 1.5 * is_bare)
+        return chance.random() + unfair + 1.2 * (blank in used)
 
     count = min(MOST, max(1, round(LEVELS[level] * (len(mindmap.nodes) - 1))))
     pool = sorted(chance.sample(blanks, min(len(blanks), 10 * MOST)), key=unfitness)
     taken: set[str] = set()
+    clues: set[str] = set()  # Two blanks with one clue could not be told apart.
     for apart in (True, False):
         for blank in pool[: 2 * count] if apart else pool:
             is_beside = near.get(blank.key, set()) & taken or any(blank.key in near.get(key, ()) for key in taken)
-            if len(taken) < count and not (apart and is_beside):
+            if len(taken) < count and not (apart and is_beside) and not (blank.clue and blank.clue in clues):
                 taken.add(blank.key)
+                clues.add(blank.clue)
     return [blank for blank in blanks if blank.key in taken]
 
 

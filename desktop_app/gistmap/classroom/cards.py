@@ -9,12 +9,12 @@ import time
 import zipfile
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from gistmap.classroom.terms import finder, taught, term_of, where
+from gistmap.classroom.terms import Term, finder, has_context, taught, term_of, where
 from gistmap.core import concepts
 from gistmap.core.errors import GistmapError
 from gistmap.core.mindmap import MindMap, Node
@@ -25,7 +25,16 @@ _STYLE = """
 small { opacity: .7 }
 """
 _BASIC, _CLOZE = 1_760_000_001, 1_760_000_002  # Anki knows a kind of note again by its number.
-MOST_LISTED = 8
+MOST_LISTED = 12  # Nobody recalls a longer list whole.
+_ENTRY = re.compile(r"([a-z][\w-]*(?: [\w-]+){0,3}): [A-Z]")
+
+
+class _Question(NamedTuple):
+    node: Node
+    kind: str
+    front: str
+    back: str
+    is_cloze: bool = False
 
 
 @dataclass(frozen=True)
@@ -46,7 +55,7 @@ def cards_of(mindmap: MindMap) -> list[Card]:
         if depth:
             tags[node.id] = f"{_tag(title)}::{_tag(node.text)}" if depth == 1 else tags[tree.parents[node.id]]
     found = {}
-    for node, kind, is_cloze, front, back in _questions(mindmap):
+    for node, kind, front, back, is_cloze in _questions(mindmap):
         # An outline's nodes are only numbered as they are read, so one is known by its words.
         name = node.text if re.fullmatch(r"n\d+", node.id) else node.id
         guid = hashlib.sha256(f"{owner}\0{name}\0{kind}".encode(errors="replace")).hexdigest()[:20]
@@ -56,51 +65,52 @@ def cards_of(mindmap: MindMap) -> list[Card]:
     return list(found.values())
 
 
-def _questions(mindmap: MindMap) -> Iterator[tuple[Node, str, bool, str, str]]:
+def _questions(mindmap: MindMap) -> Iterator[_Question]:
     for node in (mindmap.nodes[mindmap.root], *taught(mindmap)):
         term = term_of(mindmap, node)
-        source = f"<br><small>{_text(term.where)}</small>" if term.where else ""
-        if term.text and term.definition:
-            yield node, "term", False, _text(term.text), _text(term.definition) + source
-        if term.text and (cloze := _cloze(term.definition, term.text)):
-            yield node, "cloze", True, cloze, source.removeprefix("<br>")
+        yield from _of_term(term, is_english=bool(mindmap.document and mindmap.document.language == "en"))
         below = [text for key in node.children if (text := mindmap.nodes[key].text.strip())]
-        if below and not mindmap.is_concept and not (term.definition and len(below) < 3):
-            above = (
-                f"<small>{_text(mindmap.nodes[mindmap.parents[node.id]].text)}</small><br>"
-                if node.id in mindmap.parents
-                else ""
-            )
-            more = f"<br><small>and {len(below) - MOST_LISTED} more</small>" * (len(below) > MOST_LISTED)
-            yield (
-                node,
-                "branch",
-                False,
-                f"{above}What comes under <b>{_text(node.text)}</b>?",
-                _text("\n".join(below[:MOST_LISTED])) + more,
-            )
-    for link in (link for link in mindmap.shown_links if link.label.strip()):
+        if not mindmap.is_concept and len(below) >= (3 if term.definition else 2 if node.source else 1):
+            yield _of_branch(mindmap, node, below)
+    for link in mindmap.shown_links:
         start, end = mindmap.nodes[link.start], mindmap.nodes[link.end]
-        evidence = _text(
-            " ".join(filter(None, (link.source.sentence if link.source else "", where(mindmap, link.source))))
+        if link.label.strip() and end.text.strip():
+            evidence = f"{link.source.sentence} {where(mindmap, link.source)}".strip() if link.source else ""
+            front = f"{_text(start.text)} {_text(link.label)} {_hidden(end.text)}"
+            yield _Question(start, f"link {end.text}", front, _text(evidence), is_cloze=True)
+
+
+def _of_term(term: Term, *, is_english: bool) -> Iterator[_Question]:
+    """A sentence that only uses a term makes a cloze card, and no card that asks what the term means."""
+    if term.text and (entry := _ENTRY.match(term.definition)):  # A glossary's entry is about its own head.
+        term = replace(term, text=entry[1]) if not finder(term.text).search(entry[1]) else term
+    source = f"<small>{_text(term.where)}</small>" if term.where else ""
+    cloze = _cloze(term.definition, term.text) if term.text else ""
+    if term.text and term.definition and (term.node.note or term.is_defined or not (is_english and cloze)):
+        yield _Question(
+            term.node, "term", _text(term.text), "<br>".join(filter(None, (_text(term.definition), source)))
         )
-        if end.text.strip():
-            yield (
-                start,
-                f"link {end.text}",
-                True,
-                f"{_text(start.text)} {_text(link.label)} {{{{c1::{_text(end.text)}}}}}",
-                evidence,
-            )
+    if cloze:
+        yield _Question(term.node, "cloze", cloze, source, is_cloze=True)
+
+
+def _of_branch(mindmap: MindMap, node: Node, below: list[str]) -> _Question:
+    parent = mindmap.nodes.get(mindmap.parents.get(node.id, ""))
+    above = f"<small>{_text(parent.text)}</small><br>" if parent else ""
+    asked = "What comes" if len(below) <= MOST_LISTED else f"Name some of the {len(below)} things that come"
+    front = f"{above}{asked} under <b>{_text(node.text)}</b>{'?' if len(below) <= MOST_LISTED else '.'}"
+    return _Question(node, "branch", front, _text("\n".join(below)))
+
+
+def _hidden(text: str) -> str:
+    return "{{c1::" + _text(text) + "}}"
 
 
 def _cloze(sentence: str, term: str) -> str:
     """Every mention is hidden, or one would give another away."""
     between, mentions = finder(term).split(sentence), finder(term).findall(sentence)
-    hidden = "".join(
-        f"{_text(before)}{{{{c1::{_text(mention)}}}}}" for before, mention in zip(between, mentions, strict=False)
-    )
-    return hidden + _text(between[-1]) if mentions and "".join(between).strip(" .") else ""
+    hidden = "".join(_text(before) + _hidden(mention) for before, mention in zip(between, mentions, strict=False))
+    return hidden + _text(between[-1]) if mentions and has_context(sentence, term) else ""
 
 
 def _text(text: str) -> str:

@@ -37,6 +37,7 @@ def write(mindmap: MindMap, path: Path) -> bytes:
         for link in links:
             _add(document, statement(mindmap, link.start, link.label, link.end), "List Bullet")
     _add_glossary(document, mindmap)
+    paragraph: Any
     for paragraph in document.paragraphs if is_right_to_left(title) else ():
         paragraph._p.get_or_add_pPr().insert_element_before(OxmlElement("w:bidi"), "w:spacing", "w:jc")
     document.save(file := io.BytesIO())

@@ -1,13 +1,16 @@
 """What a node teaches, for the material that asks about it."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 
 from gistmap.core.document import Heading
 from gistmap.core.mindmap import MindMap, Node, Source
+from gistmap.language.leaning import LEANS
 
 LONGEST_TERM = 8  # In words. A longer text is a statement.
+LEAST_CONTEXT = 4  # Words that a sentence must keep around its gap to be a question.
+_DEFINES = r"(?:(?:is|are|was|were) (?:an?|the|one|any|defined|when|how)|means?|refers? to|consists? of|occurs? when)\b"
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,13 @@ class Term:
     text: str  # Empty for a statement with no key phrase.
     definition: str  # Its passage or the person's note, if it has either.
     where: str
+
+    @property
+    def is_defined(self) -> bool:
+        """Whether its English passage says what it is, and does not just use it."""
+        name = finder(self.text).pattern
+        named = rf"(?:called|known as|termed|named|defined? as)(?: \S+){{0,5}}? \W?{name}"
+        return bool(re.search(rf"{named}|{name}\W?(?: \(.*?\))?(?::|,? (?:which )?{_DEFINES})", self.definition, re.I))
 
 
 def term_of(mindmap: MindMap, node: Node) -> Term:
@@ -26,8 +36,24 @@ def term_of(mindmap: MindMap, node: Node) -> Term:
     passage = (source.gloss or source.sentence) if source else ""
     is_own = source is None or (not source.gloss and (not source.end or passage.endswith(text or "\0")))
     is_heading = is_own and not passage.rstrip().endswith((".", "。", "!", "?"))
-    definition = node.text if text != node.text else "" if is_heading else passage
+    definition = node.text if text != node.text else "" if is_heading else _in_context(mindmap, node, passage)
     return Term(node, text, "\n".join(filter(None, (definition, node.note))), where(mindmap, source))
+
+
+def _in_context(mindmap: MindMap, node: Node, passage: str) -> str:
+    """One such as "This is called a lookup." comes with the sentence before it."""
+    if mindmap.document and node.source and not node.source.gloss and LEANS.match(passage):
+        sentences = mindmap.document.sentences
+        if place := bisect_left(sentences, node.source.start, key=lambda sentence: sentence.start):
+            return f"{sentences[place - 1].text} {passage}"
+    return passage
+
+
+def has_context(sentence: str, term: str) -> bool:
+    """Three letters count as a word where there are no spaces."""
+    return (
+        len(re.findall(r"[\u2e80-\ud7ff]{1,3}|[^\W\u2e80-\ud7ff]+", finder(term).sub(" ", sentence))) >= LEAST_CONTEXT
+    )
 
 
 def is_short(text: str) -> bool:

@@ -1,8 +1,9 @@
 """A worksheet: the map with blanks, clues and perhaps a word bank, in versions, with an answer key for each."""
 
 import random
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+from itertools import count, islice
 
 from gistmap.classroom import blanks
 from gistmap.classroom.blanks import GAP, Blank
@@ -30,8 +31,7 @@ def worksheet(mindmap: MindMap, wishes: Wishes, setup: Setup, *, apart: bool = F
         raise GistmapError(f"A worksheet has 1 to {MOST_VERSIONS} versions. Ask for fewer.")
     title = mindmap.nodes[mindmap.root].text
     sheets, answers = Booklet(title, setup), []
-    for number in range(wishes.versions):
-        gaps = blanks_of(mindmap, wishes, number)
+    for number, gaps in enumerate(islice(versions_of(mindmap, wishes), wishes.versions)):
         if not gaps:
             raise GistmapError("There is nothing to leave blank. Choose a map with more than its centre.")
         version = f" · version {chr(ord('A') + number)}" if wishes.versions > 1 else ""
@@ -45,10 +45,15 @@ def worksheet(mindmap: MindMap, wishes: Wishes, setup: Setup, *, apart: bool = F
     return sheets, keys
 
 
-def blanks_of(mindmap: MindMap, wishes: Wishes, version: int = 0) -> list[Blank]:
-    if wishes.picked is not None:
-        return [blank for blank in blanks.possible(mindmap) if blank.key in wishes.picked]
-    return blanks.chosen(mindmap, wishes.level, random.Random(f"{wishes.seed} {version}"))
+def versions_of(mindmap: MindMap, wishes: Wishes) -> Iterator[list[Blank]]:
+    """The blanks of each, without end."""
+    gaps: list[Blank] = []
+    for version in count():
+        if wishes.picked is not None:
+            gaps = [blank for blank in blanks.possible(mindmap) if blank.key in wishes.picked]
+        else:
+            gaps = blanks.chosen(mindmap, wishes.level, random.Random(f"{wishes.seed} {version}"), set(gaps))
+        yield gaps
 
 
 def _add_sheet(booklet: Booklet, mindmap: MindMap, gaps: list[Blank], wishes: Wishes, version: str) -> None:

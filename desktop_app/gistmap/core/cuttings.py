@@ -54,7 +54,7 @@ def plant(
     nodes = []
     for node in new:
         node = replace(node, id=ids[node.id], children=tuple(ids[c] for c in node.children), branch=None, pinned=True)
-        nodes.append(node if tied else replace(node, note=node.full_note, source=None, typed=True))
+        nodes.append(node if tied else replace(node, note=node.exported_note, source=None, typed=True))
     tops = [ids[key] for key in piece.nodes[piece.root].children]
     planted = edits.attach(mindmap.changed(*nodes), tops, parent, index, side)
     links = content.unused_link_ids(mindmap)

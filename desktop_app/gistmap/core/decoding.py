@@ -3,14 +3,14 @@
 import re
 from functools import lru_cache
 
-import chardet
-
 from gistmap.core.errors import GistmapError
 
 
 @lru_cache(maxsize=1)  # A file is decoded to tell its kind, and again to read it.
 def decode(data: bytes) -> str:
-    encoding = chardet.detect(data, max_bytes=len(data))["encoding"]
+    import chardet  # It takes longer to import than the window takes to open.
+
+    encoding = chardet.detect(data, max_bytes=len(data) + 1)["encoding"]
     if encoding is None:
         raise GistmapError("this is binary data, not text. Choose a document.")
     return unix_lines(data.decode(encoding, errors="replace"))

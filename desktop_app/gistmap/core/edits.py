@@ -144,7 +144,7 @@ def reroot(mindmap: MindMap, key: str) -> MindMap:
         nodes[below] = replace(nodes[below], children=(*nodes[below].children, above), folded=False, pinned=True)
         others = tuple(child for child in nodes[above].children if child != below)
         nodes[above] = replace(nodes[above], children=others, folded=False, pinned=True)
-    nodes[key] = replace(nodes[key], children=(*nodes[key].children, *afloat), folded=False)
+    nodes[key] = replace(nodes[key], children=(*nodes[key].children, *afloat), folded=False, sums=0)
     return settled(replace(mindmap, nodes=nodes, root=key))
 
 

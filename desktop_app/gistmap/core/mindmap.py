@@ -28,6 +28,7 @@ class Source:
     sentence: str
     phrase: str
     gloss: str = ""  # For a heading or a title that is a term, the sentence that defines it.
+    matched: bool = False  # It was found for a node that was there before the document, so it is only a guess.
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,6 +108,11 @@ class Node:
         """The person's note, then the passage and its page."""
         citation = self.citation
         return self.note if citation in self.note else "\n".join(filter(None, (self.note, citation)))
+
+    @property
+    def exported_note(self) -> str:
+        """What another editor's file gets as the note. A guess does not go into the person's notes."""
+        return self.note if self.source and self.source.matched else self.full_note
 
     @property
     def citation(self) -> str:

@@ -23,6 +23,8 @@ LARGEST_SCALE = 1.0
 MARGIN = 26
 HEAD, FOOT = 26, 14
 ONWARD = 70  # Room on the map for "→ p. 12", which is added once the pages are numbered.
+FEW_PAGES = 4  # A map that needs no more is packed into them, and has no overview.
+TWIG = 3  # A branch of so few nodes is shown in the overview, and has no page.
 OVERLAP = 20  # Of a poster's tiles.
 
 
@@ -84,7 +86,9 @@ class Booklet:
             for size in (self._upright, self._upright.transposed())
         )
         fits = within(*((room.width() - ONWARD, room.height() - 4) for room in rooms))
-        parts, numbers = portions(mindmap, fits, overview=overview), dict[str, int]()
+        parts, numbers = portions(mindmap, fits, overview=False), dict[str, int]()
+        if overview and len(parts) > FEW_PAGES:
+            parts = portions(mindmap, fits, overview=True, twig=TWIG)
         first = len(self.pages) + 1
         for number, part in enumerate(parts, first):
             numbers.setdefault(part.map.root, number)

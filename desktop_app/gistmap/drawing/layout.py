@@ -190,7 +190,7 @@ class Layout:
         """Moved outwards just as far as frees it of the branches that have grown into its place."""
         while len(self.tops) < MOST_CLEARED:
             room = floating.extent.adjusted(-CLEARANCE, -CLEARANCE, CLEARANCE, CLEARANCE)
-            taken = [shape.rect for shape in self.within(room)]
+            taken = [rect for shape in self.reaching(room) for rect in _covered(shape) if rect.intersects(room)]
             if not taken:
                 break
             if floating.x >= 0:
@@ -198,6 +198,15 @@ class Layout:
             else:
                 floating.x -= room.right() - min(rect.left() for rect in taken) + 1
         return floating
+
+
+def _covered(shape: Shape) -> Iterator[QRectF]:
+    """By the node, and by the brackets among its children."""
+    yield shape.rect
+    for index, (top, bottom) in shape.block.brackets.items():
+        summary = shape.children[index]
+        middle = summary.x - summary.direction * (summary.block.width + blocks.BRACKET) / 2
+        yield QRectF(middle - blocks.BRACKET / 2, shape.y + top, blocks.BRACKET, bottom - top)
 
 
 def _on_stems(mindmap: MindMap) -> dict[str, Link]:

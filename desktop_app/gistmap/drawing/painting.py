@@ -37,7 +37,7 @@ def paint(painter: QPainter, layout: Layout, visible: QRectF, theme: Theme, writ
         paint_arrow(
             painter, route, QPen(colour, 1.5, Qt.PenStyle.SolidLine if route.is_solid else Qt.PenStyle.DashLine)
         )
-    for route in links:
+    for route in {route.caption.getRect(): route for route in links}.values():  # The links of a fan share one.
         paint_caption(painter, route, theme, write)
 
 

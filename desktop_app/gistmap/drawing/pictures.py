@@ -8,16 +8,23 @@ from PySide6.QtCore import QByteArray, QSizeF, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtSvg import QSvgRenderer
 
-from gistmap.core.mindmap import ICONS, Picture
+from gistmap.core.mindmap import Picture
 
 NOTE, URL = "note", "url"  # The marks of a node that has one.
 LARGEST = QSizeF(200, 140)  # On the map.
+_ALIKE = {"yes": "warning", "exclam": "warning", "done": "tick", "smiley": "smile", "family": "people"}
 _SHARPNESS = 4  # Pixels kept for each unit of the map, which is enough at the largest zoom and in print.
 
 
 def icon_path(name: str) -> str:
-    known = name if name in (*ICONS, NOTE, URL) else "other"
-    return str(files("gistmap.resources") / "icons" / f"node-{known}.svg")
+    """Another program's icon is drawn as the nearest of ours, or else as a dot."""
+    words = re.findall("[a-z0-9]+", name.rpartition(":")[2])
+    names = (
+        "-".join(words),
+        *(_ALIKE.get(word, word) for word in words if word.isalpha() and word != "other"),
+        "other",
+    )
+    return str(next(path for n in names if (path := files("gistmap.resources") / "icons" / f"node-{n}.svg").is_file()))
 
 
 @cache

@@ -2,8 +2,9 @@
 
 from bisect import bisect_left
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import chain, islice
 
 from PySide6.QtCore import QRectF
 
@@ -33,8 +34,8 @@ def within(*rooms: tuple[float, float]) -> Fits:
     return fits
 
 
-def portions(mindmap: MindMap, fits: Fits, *, overview: bool) -> list[Portion]:
-    """With an `overview`, each main branch starts a portion. Without, they share portions as far as they can."""
+def portions(mindmap: MindMap, fits: Fits, *, overview: bool, twig: int = 0) -> list[Portion]:
+    """With an `overview`, each main branch of more than `twig` nodes starts a portion. Without, they share portions."""
     mindmap = concepts.as_tree(mindmap, whole=False) if mindmap.is_concept else mindmap
     root, found = mindmap.nodes[mindmap.root], []
     waiting = deque([root])
@@ -42,7 +43,7 @@ def portions(mindmap: MindMap, fits: Fits, *, overview: bool) -> list[Portion]:
         top = waiting.popleft()
         trail = tuple(mindmap.nodes[key].text for key in reversed(mindmap.lineage(top.id)[1:4]))
         later: list[Node] = []
-        for shown in _filled(mindmap, top, fits, 0 if overview and top is root else None):
+        for shown in _filled(mindmap, top, fits, twig if overview and top is root else None):
             cut = [
                 n for key in shown if (n := mindmap.nodes[key]).children and not n.folded and n.children[0] not in shown
             ]
@@ -52,20 +53,30 @@ def portions(mindmap: MindMap, fits: Fits, *, overview: bool) -> list[Portion]:
     return found
 
 
-def _filled(mindmap: MindMap, top: Node, fits: Fits, deepest: int | None) -> Iterator[dict[str, None]]:
+def _filled(mindmap: MindMap, top: Node, fits: Fits, twig: int | None) -> list[dict[str, None]]:
     """Its children in runs that fit, each with as many levels as would fit by themselves."""
-    branches = [_levels(mindmap, top, child, fits, deepest) for child in top.children]
-    if not branches:
-        yield {}
+
+    def keys(run: list[list[str]]) -> dict[str, None]:
+        return dict.fromkeys(chain.from_iterable(run))
+
+    branches, runs = [_levels(mindmap, top, child, fits, twig) for child in top.children], []
     while branches:
-        count = _most(len(branches), lambda n: fits(_part(mindmap, top, {k: None for b in branches[:n] for k in b})))
-        yield {key: None for branch in branches[:count] for key in branch}
+        count = _most(len(branches), lambda n: fits(_part(mindmap, top, keys(branches[:n]))))
+        runs.append(branches[:count])
         del branches[:count]
+    while len(runs) > 1:  # The last two are evened out, so that no branch is left alone at the end.
+        fewer, more = runs[-2][:-1], [runs[-2][-1], *runs[-1]]
+        if len(keys(more)) > len(keys(fewer)) or not fits(_part(mindmap, top, keys(more))):
+            break
+        runs[-2:] = fewer, more
+    return list(map(keys, runs)) or [{}]
 
 
-def _levels(mindmap: MindMap, top: Node, child: str, fits: Fits, deepest: int | None) -> list[str]:
+def _levels(mindmap: MindMap, top: Node, child: str, fits: Fits, twig: int | None) -> list[str]:
     levels = [[child]]
-    while len(levels) <= (12 if deepest is None else deepest) and sum(map(len, levels)) < 500:
+    if twig is not None and len(list(islice(mindmap.walk(child), twig + 1))) > twig:
+        return [child]
+    while len(levels) <= 12 and sum(map(len, levels)) < 500:
         if not (
             below := [k for key in levels[-1] if not mindmap.nodes[key].folded for k in mindmap.nodes[key].children]
         ):
@@ -97,11 +108,8 @@ def _part(mindmap: MindMap, top: Node, shown: dict[str, None]) -> MindMap:
         nodes[top.id] = replace(nodes[top.id], style=replace(top.style, colour=colour_of(mindmap, top.id)))
     mains = set(nodes[top.id].children)
     for node in map(mindmap.nodes.__getitem__, shown):
-        branch = (
-            Branch(node.branch.side if node.branch else "right", colour_of(mindmap, node.id))
-            if node.id in mains
-            else None
-        )
+        side = node.branch.side if node.branch else "right"
+        branch = Branch(side, colour_of(mindmap, node.id)) if node.id in mains else None
         children = node.children if node.folded else tuple(key for key in node.children if key in shown)
         nodes[node.id] = replace(node, branch=branch, at=None, children=children)
         if node.folded:

@@ -1,7 +1,7 @@
 """The way that each link takes between its nodes, and the place of its label."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice, pairwise, product
 from typing import NamedTuple
@@ -11,7 +11,9 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainterPath
 
 from gistmap.core.mindmap import Link, Point
+from gistmap.drawing import fans
 from gistmap.drawing.blocks import caption_room
+from gistmap.drawing.geometry import Curve, Edges, along, edges_of, span_of, touching, way_out
 from gistmap.drawing.labels import caption_size
 from gistmap.drawing.layout import Layout, Shape
 from gistmap.drawing.stems import ends
@@ -24,9 +26,6 @@ STEPS = 24
 _SIDES = ((1, 0), (-1, 0), (0, 1), (0, -1))
 _DIRECT = (0, 0)  # From the middle of the node. The pull is then a bow to one side.
 _MIDDLE_FIRST = sorted(range(5, STEPS - 4), key=lambda step: abs(step - STEPS / 2))
-
-Edges = tuple[float, float, float, float]  # Left, top, right, bottom.
-Curve = tuple[Point, Point, Point, Point]
 
 
 class Way(NamedTuple):
@@ -49,8 +48,9 @@ _ROUTES: WeakKeyDictionary[Layout, list[Route]] = WeakKeyDictionary()
 
 def routes(layout: Layout) -> list[Route]:
     if layout not in _ROUTES:
-        found = _ROUTES[layout] = list[Route]()
-        for link in () if layout.outline else layout.map.shown_links:
+        found = _ROUTES[layout] = list(_fanned(layout))
+        fanned = {route.link.id for route in found}
+        for link in () if layout.outline else (link for link in layout.map.shown_links if link.id not in fanned):
             start, end = layout.nearest_shown(link.start), layout.nearest_shown(link.end)
             if not (start and end) or start.block is end.block:
                 continue
@@ -67,6 +67,16 @@ def bounds(layout: Layout) -> QRectF:
     for route in routes(layout):
         whole = whole | route.path.boundingRect() | route.caption
     return whole
+
+
+def _fanned(layout: Layout) -> Iterator[Route]:
+    for links, hub in fans.hubs(layout):
+        for link in links:
+            start, end = (edges_of(layout[key].rect) for key in (link.start, link.end))
+            path = QPainterPath(QPointF(*way_out(start, middle := hub.center().toTuple())))
+            path.lineTo(hub.center())
+            path.lineTo(*way_out(end, middle))
+            yield Route(link, path, hub, is_solid=True)
 
 
 def _along_stem(link: Link, child: Shape) -> Route:
@@ -88,8 +98,8 @@ def _route(layout: Layout, link: Link, start: QRectF, end: QRectF, earlier: list
     )
 
     def taken(way: Way) -> Route:
-        curve = _curve(_edges(start), _edges(end), way)
-        path, (x, y) = QPainterPath(QPointF(*curve[0])), _along(curve, way.step / STEPS)
+        curve = _curve(edges_of(start), edges_of(end), way)
+        path, (x, y) = QPainterPath(QPointF(*curve[0])), along(curve, way.step / STEPS)
         path.cubicTo(*(QPointF(*point) for point in curve[1:]))
         return Route(link, path, QRectF(x - size[0] / 2, y - size[1] / 2, *size), layout.map.is_concept)
 
@@ -101,14 +111,14 @@ def _route(layout: Layout, link: Link, start: QRectF, end: QRectF, earlier: list
         if not (is_careful and link.label and any(covered)):
             return route
     far = max(200, 0.4 * span.manhattanLength())
-    obstacles = [_edges(start), _edges(end)]
+    obstacles = [edges_of(start), edges_of(end)]
     if is_careful:
-        obstacles += [_edges(route.caption) for route in earlier if route.link.label]
+        obstacles += [edges_of(route.caption) for route in earlier if route.link.label]
         obstacles += islice(_obstacles(layout, (start | end).adjusted(-far, -far, far, far)), MOST_OBSTACLES)
     ways = [Way(*choice) for choice in product(_SIDES, _SIDES, (45, 120, far) if is_careful else (45,))]
     if layout.map.is_concept:
         ways = [Way(_DIRECT, _DIRECT, bow) for bow in (0, 30, -30, 70, -70, 130, -130)]
-    way = _best({way: _curve(_edges(start), _edges(end), way) for way in ways}, size, obstacles)
+    way = _best({way: _curve(edges_of(start), edges_of(end), way) for way in ways}, size, obstacles)
     layout.remembered[link] = span, way
     return taken(way)
 
@@ -116,7 +126,7 @@ def _route(layout: Layout, link: Link, start: QRectF, end: QRectF, earlier: list
 def _obstacles(layout: Layout, area: QRectF) -> Iterator[Edges]:
     """The nodes, and the middle of each stem."""
     for shape in layout.within(area):
-        yield _edges(shape.rect)
+        yield edges_of(shape.rect)
         if parent := shape.parent:
             (x1, y1), (x2, y2) = ends(parent.block, parent.block.children.index(shape.block))
             x, y = parent.x + (x1 + x2) / 2, parent.y + (y1 + 2 * y2) / 3
@@ -125,7 +135,7 @@ def _obstacles(layout: Layout, area: QRectF) -> Iterator[Edges]:
 
 def _best(curves: dict[Way, Curve], caption: Point, obstacles: list[Edges]) -> Way:
     """The short curve that passes under the fewest obstacles, and has a free stretch for its label."""
-    rough = {way: [_along(curve, step / 6) for step in range(7)] for way, curve in curves.items()}
+    rough = {way: [along(curve, step / 6) for step in range(7)] for way, curve in curves.items()}
     lengths = {way: sum(map(math.dist, track, track[1:])) for way, track in rough.items()}
     best, lowest = next(iter(curves)), math.inf
     for way in sorted(curves, key=lengths.__getitem__):
@@ -135,18 +145,18 @@ def _best(curves: dict[Way, Curve], caption: Point, obstacles: list[Edges]) -> W
         )
         if cost >= lowest:
             continue
-        track = [_along(curves[way], step / STEPS) for step in range(STEPS + 1)]
-        near, hit = _touching(_span(track), obstacles), set()
+        track = [along(curves[way], step / STEPS) for step in range(STEPS + 1)]
+        near, hit = touching(span_of(track), obstacles), set()
         if way.leaving == _DIRECT:  # It cannot turn back under its own ends, which are the first obstacles.
             near = [edges for edges in near if edges not in obstacles[:2]]
         for stretch in pairwise(track):
-            hit.update(under := _touching(_span(stretch), near))
+            hit.update(under := touching(span_of(stretch), near))
             cost += DETOUR * bool(under)
             if cost + DETOUR * len(hit) >= lowest:
                 break
         else:
-            boxes = ((step, _span([track[step]], (caption[0] + 8, caption[1] + 16))) for step in _MIDDLE_FIRST)
-            free = next((step for step, box in boxes if not _touching(box, obstacles)), None)
+            boxes = ((step, span_of([track[step]], (caption[0] + 8, caption[1] + 16))) for step in _MIDDLE_FIRST)
+            free = next((step for step, box in boxes if not touching(box, obstacles)), None)
             if (cost := cost + DETOUR * (len(hit) + 10 * (free is None and caption[0] > 20))) < lowest:
                 best, lowest = way._replace(step=free or way.step), cost
     return best
@@ -165,38 +175,8 @@ def _curve(start: Edges, end: Edges, way: Way) -> Curve:
         (x0, y0), (x1, y1) = port(start, _DIRECT, 0), port(end, _DIRECT, 0)
         bow = pull / max(1, math.hypot(x1 - x0, y1 - y0))
         over = (x0 + x1) / 2 - bow * (y1 - y0), (y0 + y1) / 2 + bow * (x1 - x0)
-        first, last = _exit(start, over), _exit(end, over)
+        first, last = way_out(start, over), way_out(end, over)
         x, y = (first[0] + last[0]) / 2 - bow * (y1 - y0), (first[1] + last[1]) / 2 + bow * (x1 - x0)
         inner = [((a + 2 * x) / 3, (b + 2 * y) / 3) for a, b in (first, last)]
         return first, inner[0], inner[1], last
     return port(start, leaving, 2), port(start, leaving, pull), port(end, arriving, pull), port(end, arriving, 3)
-
-
-def _exit(edges: Edges, towards: Point) -> Point:
-    """Where a line from the middle leaves the box."""
-    left, top, right, bottom = edges
-    x, y = (left + right) / 2, (top + bottom) / 2
-    across, down = towards[0] - x, towards[1] - y
-    share = 1 / max(1e-6, abs(across) / (right - x + 2), abs(down) / (bottom - y + 2))
-    return x + share * across, y + share * down
-
-
-def _along(curve: Curve, share: float) -> Point:
-    rest = 1 - share
-    a, b, c, d = rest**3, 3 * rest**2 * share, 3 * rest * share**2, share**3
-    (x0, y0), (x1, y1), (x2, y2), (x3, y3) = curve
-    return a * x0 + b * x1 + c * x2 + d * x3, a * y0 + b * y1 + c * y2 + d * y3
-
-
-def _edges(rect: QRectF) -> Edges:
-    return rect.left(), rect.top(), rect.right(), rect.bottom()
-
-
-def _span(points: Sequence[Point], size: Point = (0, 0)) -> Edges:
-    xs, ys = zip(*points, strict=True)
-    return min(xs) - size[0] / 2, min(ys) - size[1] / 2, max(xs) + size[0] / 2, max(ys) + size[1] / 2
-
-
-def _touching(box: Edges, obstacles: list[Edges]) -> list[Edges]:
-    left, top, right, bottom = box
-    return [o for o in obstacles if o[1] < bottom and top < o[3] and o[0] < right and left < o[2]]

@@ -70,6 +70,7 @@ def font(look: Tier, text: str, style: Style = PLAIN) -> QFont:
     result.setItalic(style.italic)
     result.setStrikeOut(style.struck)
     result.setHintingPreference(QFont.HintingPreference.PreferNoHinting)  # So that text scales with the zoom.
+    result.setFeature(QFont.Tag("liga"), 0)  # A search of the PDF would not find a word with "ﬁ" in it.
     return result
 
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from importlib.util import find_spec
 
 from gistmap.core.document import Document
+from gistmap.core.errors import GistmapError
 from gistmap.engines.draft import Entry
 from gistmap.engines.options import Options
 from gistmap.engines.prose import is_label, list_parents
@@ -32,6 +34,8 @@ def relabelled(entries: Sequence[Entry], document: Document, options: Options) -
 
 def _ranking(document: Document, options: Options) -> Ranking:
     if options.labels == "yake":
+        if find_spec("yake") is None:
+            raise GistmapError("This copy of gistmap comes without YAKE. Use --labels rake or study.")
         from gistmap.language.yake_phrases import yake_ranking
 
         return yake_ranking(document.language)

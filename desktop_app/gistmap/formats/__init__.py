@@ -7,8 +7,9 @@ from pathlib import Path
 
 from gistmap.core import plugins
 from gistmap.core.atomic import write_files
-from gistmap.core.errors import GistmapError
+from gistmap.core.errors import GistmapError, one_of
 from gistmap.core.mindmap import MindMap
+from gistmap.core.sheets import sheets_of
 from gistmap.formats import limits, losses
 from gistmap.formats.format import KEPT_IS_DAMAGED, MISSHAPEN, Format
 
@@ -30,15 +31,17 @@ def readable() -> list[str]:
 
 def format_of(path: Path) -> Format:
     if (name := _name(path)) not in (names := plugins.names(plugins.FORMATS)):
-        raise GistmapError(f"{path}: the ending names no map format. Use {' or '.join(f'.{name}' for name in names)}.")
+        raise GistmapError(f"{path}: the ending names no map format. Use {one_of(f'.{name}' for name in names)}.")
     found: Format = plugins.load(plugins.FORMATS, name, Format)
     return found
 
 
-def left_out(mindmap: MindMap, path: Path) -> str:
+def left_out(mindmap: MindMap, path: Path, *, with_document: bool = False) -> str:
     """A sentence on what the file would lack, if anything."""
-    counts = losses.losses(mindmap, format_of(path))
-    return f"{path.name} cannot hold {losses.listed(counts)}." if counts else ""
+    lacks = [losses.listed(counts)] if (counts := losses.losses(mindmap, format_of(path))) else []
+    if with_document and mindmap.document and path.suffix.lower() != NATIVE:
+        lacks.append("the source document and the nodes' ties to it")
+    return f"{path.name} cannot hold {', nor '.join(lacks)}." if lacks else ""
 
 
 def save(mindmap: MindMap, paths: Sequence[Path]) -> None:
@@ -52,6 +55,11 @@ def save(mindmap: MindMap, paths: Sequence[Path]) -> None:
 def _written(mindmap: MindMap, path: Path) -> bytes | Mapping[Path, bytes]:
     """What a reader only keeps it does not check, so damage to that shows first here."""
     format = format_of(path)
+    depths = (depth for sheet in sheets_of(mindmap) for _, depth in sheet.walk())
+    if format.read and path.suffix.lower() != NATIVE and max(depths) > limits.DEPTH:  # It would not open again.
+        raise GistmapError(
+            f"{path}: this map is nested past the limit of {limits.DEPTH:,} levels. Save it as {NATIVE}."
+        )
     try:
         with plugins.blamed(plugins.FORMATS, _name(path)):
             return format.write(mindmap, path)

@@ -30,7 +30,7 @@ def write(mindmap: MindMap, path: Path) -> bytes:
         _with(
             etree.SubElement(body, "node", id=ids[node.id]),
             label=node.text,
-            note=node.full_note,
+            note=node.exported_note,
             url=node.url,
             x=x,
             y=y,
@@ -49,4 +49,4 @@ def _with(part: Element, **values: object) -> Element:
     return part
 
 
-FORMAT = Format("GraphML", write, None, ("notes", "web links", "cross links", "floating topics", "places of concepts"))
+FORMAT = Format("GraphML", write, None, ("notes", "web links", "cross links", "floating topics", "concept positions"))

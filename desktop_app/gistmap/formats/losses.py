@@ -67,7 +67,7 @@ def _features(sheet: MindMap, format: Format) -> Iterator[str]:
     mains = (sheet.nodes[key] for key in sheet.nodes[sheet.root].children)
     sides = [node.branch.side for node in mains if node.branch and not node.at and not node.sums]
     if sheet.is_concept:
-        yield from ["places of concepts"] * (len(sheet.nodes) - 1)
+        yield from ["concept positions"] * (len(sheet.nodes) - 1)
     elif sheet.layout == "balanced" and "sides in order" in format.holds:
         yield from ("sides of branches" for side, held in zip(sides, sorted(sides)[::-1], strict=True) if side != held)
 
@@ -75,7 +75,7 @@ def _features(sheet: MindMap, format: Format) -> Iterator[str]:
 def _of_node(node: Node, is_concept: bool) -> Iterator[str]:
     styles = [node.style, *(run.style for run in node.runs)]
     has = {
-        "notes": node.full_note.strip(),
+        "notes": node.exported_note.strip(),
         "web links": node.url,
         "pictures": node.picture,
         "colours": any(style.colour or style.fill or style.ink for style in styles),

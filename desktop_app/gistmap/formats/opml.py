@@ -39,7 +39,9 @@ def read(data: bytes, path: Path) -> MindMap:
         )
         key = builder.add(replace(_node(part), foreign=foreign), parent)
         stack += ((child, key) for child in reversed(children))
-    return replace(builder.finish(), foreign=Foreign(OPML, markup.text_of(markup.shell(top, body))))
+    kept = markup.shell(top, body)
+    kept.append(markup.shell(body, *tops))
+    return replace(builder.finish(), foreign=Foreign(OPML, markup.text_of(kept)))
 
 
 def _node(part: Element) -> Node:
@@ -50,15 +52,16 @@ def write(mindmap: MindMap, path: Path) -> bytes:
     top = markup.element(own_markup(mindmap, OPML) or '<opml version="2.0"/>')
     tree = as_tree(mindmap)
     root = tree.nodes[tree.root]
-    is_title = own_markup(root, OPML) == _TITLE and len(root.children) != 1 and not (root.full_note or root.url)
+    is_title = own_markup(root, OPML) == _TITLE and len(root.children) != 1 and not (root.exported_note or root.url)
     if is_title or top.find("head/title") is None:
         markup.child(markup.child(top, "head"), "title").text = markup.storable(root.text)
-    opening, closing = markup.around(top)
+    top.remove(body := markup.child(top, "body"))
+    (opening, closing), (body_opening, body_closing) = markup.around(top), markup.around(body)
     outlines = (
         text for key in (root.children if is_title else [root.id]) for text in nested(key, partial(_parts, tree))
     )
     return "\n".join(
-        ['<?xml version="1.0" encoding="UTF-8"?>', opening, "<body>", *outlines, "</body>", closing, ""]
+        ['<?xml version="1.0" encoding="UTF-8"?>', opening, body_opening, *outlines, body_closing, closing, ""]
     ).encode()
 
 
@@ -69,8 +72,8 @@ def _parts(mindmap: MindMap, key: str) -> Iterator[str | list[str]]:
     if node.text != was.text:  # Mubu keeps a second copy, which it would show in place of the new text.
         put(part, "_mubu_text", "")
     part.set("text", markup.storable(node.text))
-    if node.full_note != was.note:
-        put(part, "_note", node.full_note)
+    if node.exported_note != was.note:
+        put(part, "_note", node.exported_note)
     if node.url != was.url:
         put(part, "url", node.url)
         put(part, "type", node.url and "link")

@@ -11,7 +11,7 @@ from gistmap.core.decoding import unix_lines
 from gistmap.core.document import Document, Original
 from gistmap.core.errors import GistmapError, PasswordNeeded
 from gistmap.core.progress import Progress, silent
-from gistmap.readers import limits, plain_text, recognising
+from gistmap.readers import limits, recognising
 from gistmap.readers.assembly import assemble, titled
 from gistmap.readers.passages import Extract, Passage, Request
 
@@ -37,6 +37,8 @@ def read_files(
 
 
 def read_pasted(text: str, progress: Progress = silent) -> Document:
+    from gistmap.readers import plain_text
+
     with _naming(PASTED):
         limits.check(len(text), limits.TEXT_BYTES, " of text")
         return assemble(titled(plain_text.from_text(unix_lines(text))), PASTED, progress)

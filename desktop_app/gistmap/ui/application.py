@@ -30,6 +30,7 @@ def run(file: Path | None, *, sample: bool, device: str, model: Path | None) -> 
     qInstallMessageHandler(explain)
     application = QApplication(["gistmap"])
     qInstallMessageHandler(None)
+    application.setDesktopFileName("gistmap")
     application.setStyle("Fusion")  # The native styles ignore the palette, and so the dark theme.
     application.setWindowIcon(QIcon(str(files("gistmap.resources") / "icons" / "gistmap.svg")))
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler never runs inside Qt's loop.
@@ -41,6 +42,8 @@ def run(file: Path | None, *, sample: bool, device: str, model: Path | None) -> 
         Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation), "gistmap"),
     )
     window.show()
+    if sys.platform == "darwin":
+        application.installEventFilter(window.filing.from_the_finder)
     recovered = window.recovery.offer()
     if file and not recovered:
         window.drafting.open_files([file])

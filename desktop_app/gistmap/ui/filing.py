@@ -5,6 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtGui import QFileOpenEvent
+
 from gistmap import formats
 from gistmap.core.errors import GistmapError
 from gistmap.core.mindmap import MindMap, blank
@@ -26,9 +29,22 @@ def stamp_of(path: Path) -> Stamp:
     return status.st_mtime_ns, status.st_size
 
 
+class _Opening(QObject):
+    """macOS hands over a double-clicked file as an event, and not as an argument."""
+
+    opened = Signal(list)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self.opened.emit([Path(event.file())])
+        return isinstance(event, QFileOpenEvent)
+
+
 class Filing:
     def __init__(self, window: "Window") -> None:
         self._window = window
+        self.from_the_finder = _Opening(window)
+        self.from_the_finder.opened.connect(window.drafting.open_files)
         self.path: Path | None = None
         self.stamp: Stamp = None
         self._accepted = ""  # A loss that the person has agreed to.
@@ -105,9 +121,7 @@ class Filing:
         return self._window.drafting.folder / (" ".join(re.findall(r"[\w-]+", name))[:60] + addition or "Map")
 
     def _keep(self, path: Path) -> bool:
-        lack = formats.left_out(mindmap := self._window.editor.map, path)
-        if mindmap.document and path.suffix.lower() != formats.NATIVE:
-            lack = f"{lack} {path.name} will not hold the source document or the ties to it.".strip()
+        lack = formats.left_out(self._window.editor.map, path, with_document=True)
         if lack and lack != self._accepted:
             answer = dialogs.ask_about_losses(self._window, lack, is_saving=True)
             if answer != dialogs.Button.Yes:

@@ -112,11 +112,18 @@ class Proposing:
             else:
                 editor.apply(name, answer, run=run, is_work=not is_a_look or window.filing.path is not None)
                 if document:
-                    window.notice.say(answer.notices)
+                    window.notice.say([*answer.notices, _tied(answer)])
                 if name != "Expand":
                     window.canvas.frame()
+                else:
+                    window.canvas.reveal_nodes(answer.nodes.keys() - asked.nodes.keys())
 
         window.background.run("Drafting", work, done)
+
+
+def _tied(mindmap: MindMap) -> str:
+    found = [node.source is not None for node in mindmap.nodes.values() if node.id != mindmap.root]
+    return f"{sum(found)} of {len(found)} nodes found their passages. Select a node to see what the map misses there."
 
 
 # The engines take a second to import, so each of these waits until it is on the worker's thread.

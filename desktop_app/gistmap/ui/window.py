@@ -101,6 +101,8 @@ class Window(QMainWindow):
 
     def _connect(self) -> None:
         self.recovery.failed.connect(self._warn)
+        for worker in self.findChildren(Background):
+            worker.noticed.connect(self._warn)
         self.background.failed.connect(self._report)
         self.background.busy_changed.connect(self.refresh)
         self.editor.selection_changed.connect(self.refresh)
@@ -113,6 +115,7 @@ class Window(QMainWindow):
 
     def present(self, proposal: MindMap, path: Path | None = None, stamp: Stamp = None) -> None:
         """Show a new map, and say which file it is kept in."""
+        self.canvas.typing.finish(keep=False)  # It was begun in the map that is leaving.
         self.has_map = True
         self.proposing.keeps_size = path is not None
         self.filing.adopt(path, stamp)

@@ -13,6 +13,7 @@ from gistmap.engines.study.scoring import Term
 
 LINKS_A_CONCEPT = 1.3
 _KIND_LABELS = (("is a kind of", "is one of the"), ("are a kind of", "are kinds of"))  # By the number of each end.
+_OF_THE_TEXT = "lesson topic chapter section slide figure table example exercise question answer process way thing"
 USUAL_TERMS = 8
 BUSY = 7  # Links of one concept, past which another is drawn only if the map would fall apart without it.
 POOL = 25  # How many times more terms are weighed than there is room for.
@@ -40,7 +41,8 @@ class Edge:
 
 
 def ranked(analysis: Analysis, evidence: Evidence, size: int, weights: Weights) -> dict[Term, float]:
-    terms = [term for term in analysis.glossary.terms.values() if term.is_noun or term.score > -1]
+    idle = set(map(analysis.glossary.key, _OF_THE_TEXT.split()))
+    terms = [t for t in analysis.glossary.terms.values() if t.score > -1 or (t.is_noun and t.key not in idle)]
     scores = {t: t.score + weights.attention * math.log2(1 + evidence.attended.get(t, 0)) for t in terms}
     return {term: round(scores[term], 3) for term in sorted(terms, key=lambda t: -round(scores[t], 3))[: POOL * size]}
 

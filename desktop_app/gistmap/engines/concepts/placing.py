@@ -50,6 +50,8 @@ def placed(mindmap: MindMap, *, pruning: bool = False) -> MindMap:
     shapes = _rough(graph, parents, chance)
     shapes -= np.stack([shapes[..., 0].mean(1), shapes[..., 1].min(1) - TOP], 1)[:, None]
     shapes = np.where(graph.free[:, None], shapes, fixed)
+    if not pruning and all(node.at for node in nodes):  # As it stands may be better than any new shape.
+        shapes = np.concatenate([fixed[None], shapes])
     places = min(shapes, key=lambda shape: CROSSING * _tangles(graph, shape).sum() + _outside(shape, len(shape)).sum())
     _refine(graph, places, chance, 0.15)
     dropped = set()

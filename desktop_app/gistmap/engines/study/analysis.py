@@ -1,6 +1,5 @@
 """All that the engine knows of a document. It is worked out once, and every map and suggestion comes from it."""
 
-import re
 import threading
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -20,16 +19,10 @@ from gistmap.engines.study.genre import is_report
 from gistmap.engines.study.glossary import Glossary
 from gistmap.engines.study.models import Models
 from gistmap.engines.study.passage import Placed, passages_of
+from gistmap.language.leaning import LEANS
 from gistmap.language.tfidf import tfidf
 
 LEANING = 0.7  # What a sentence loses if it makes no sense alone, in standard deviations of salience.
-_LEANS = re.compile(
-    r"\W*(?:Th(?:is|ese|at|ose|ey|eir|en|us|erefore)|Its?|He|She|His|Her|However|But|And|So|Such|Also|Instead|Yet|Here|"
-    r"Both|Each|Another|Others?|Hence|Again|Now|Similarly|Likewise|Conversely|Finally|Furthermore|Moreover|Otherwise|"
-    r"Consequently|Nevertheless|Additionally|For (?:example|instance)|In (?:addition|contrast|other words|this|fact)|"
-    r"\w+ th(?:is|ese)|(?:First|Second|Third)(?:ly)?(?=,)|In turn|Next|Note|Notice|Recall|Consider|Suppose|Let|"
-    r"As a result|On the other hand|The (?:latter|former|same|following|other))\b"
-)
 
 
 @dataclass(eq=False)
@@ -118,7 +111,7 @@ def _faults(texts: list[str]) -> Iterator[float]:
     for text in texts:
         words = text.count(" ") + 1 if " " in text[:30] else len(text) // 2
         yield (
-            LEANING * bool(_LEANS.match(text))
+            LEANING * bool(LEANS.match(text))
             + 0.5 * text.endswith("?")
             + max(0, words - 25) / 20
             + (words < 5)

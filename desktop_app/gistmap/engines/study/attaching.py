@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from gistmap.core import sheets
 from gistmap.core.document import Heading
-from gistmap.core.mindmap import MindMap, Node, Source
+from gistmap.core.mindmap import MindMap, Source
 from gistmap.engines.draft import source_of
 from gistmap.engines.sections import NUMBERING
 from gistmap.engines.study.analysis import Analysis
@@ -23,14 +23,11 @@ def attached(analysis: Analysis, mindmap: MindMap) -> MindMap:
         nodes = {}
         for key, node in sheet.nodes.items():
             source = Source(0, 0, None, node.text, node.text) if key == sheet.root else find(node.text)
-            nodes[key] = replace(node, note=node.full_note, source=source, typed=True, pinned=True)
+            source = source and replace(source, matched=True)
+            nodes[key] = replace(node, note=node.exported_note, source=source, typed=True, pinned=True)
         links = tuple(replace(link, source=None, typed=True) for link in sheet.shown_links)
         whole.append(replace(sheet, nodes=nodes, links=links, deleted=frozenset(), subject=sheet.root))
-    result = sheets.bound(whole, mindmap.place)
-    others: list[Node] = [node for node in result.nodes.values() if node.id != result.root]
-    found = sum(node.source is not None for node in others)
-    notice = f"{found} of {len(others)} nodes found their passages. Select a node to see what the map misses there."
-    return replace(result, notices=(*analysis.document.notices, notice))
+    return replace(sheets.bound(whole, mindmap.place), notices=analysis.document.notices)
 
 
 def _finder(analysis: Analysis) -> Callable[[str], Source | None]:
@@ -48,6 +45,8 @@ def _finder(analysis: Analysis) -> Callable[[str], Source | None]:
         if term := glossary.terms.get(key):
             return source_of(analysis.sentences[term.homes[0]], text)
         words = sorted(set(content_keys(text, document.language)))
+        if len(words) < 2:  # One word that is no term, such as "step", could be about anything.
+            return None
         weights = {word: math.log(1 + len(analysis.sentences) / (1 + len(holders.get(word, ())))) for word in words}
         shares: dict[int, float] = defaultdict(float)
         for word in words:

@@ -4,5 +4,5 @@ from gistmap.formats.cxl.reading import CXL, read
 from gistmap.formats.cxl.writing import write
 from gistmap.formats.format import Format
 
-_HOLDS = ("notes", "cross links", "colours", "emphasis", "floating topics", "places of concepts")
+_HOLDS = ("notes", "cross links", "colours", "emphasis", "floating topics", "concept positions")
 FORMAT = Format("CmapTools", write, read, _HOLDS, (CXL,))

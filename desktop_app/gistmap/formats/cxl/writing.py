@@ -59,9 +59,9 @@ class _Writer:
             part = cmap.concepts[key] if key in cmap.concepts else self._add("concept", id=key)
             look = cmap.looks[key] if key in cmap.looks else self._add("concept-appearance", id=key)
             part.set("label", markup.storable(node.text))
-            if node.full_note != was.note:
+            if node.exported_note != was.note:
                 put(part, "long-comment", "")
-                put(part, "short-comment", node.full_note)
+                put(part, "short-comment", node.exported_note)
             if node.at != was.at or self._origin != cmap.origin:
                 look.attrib.update(self._place(node.at or (0, 0)))
             if node.text != was.text:  # CmapTools fits the box to its text again.

@@ -138,7 +138,7 @@ def _drop_picture(part: Element, node: Node) -> None:
 def _put_text(part: Element, was: Node, node: Node) -> None:
     if (node.text, node.runs) != (was.text, was.runs) or was is _EMPTY:
         _write_text(part, node)
-    if (note := node.full_note) != was.note:
+    if (note := node.exported_note) != was.note:
         drop(reading.note_parts(part))
         if note.strip():
             etree.SubElement(part, "richcontent", TYPE="NOTE").append(rich_text.to_html(note))

@@ -111,8 +111,8 @@ def _lines(mindmap: MindMap) -> Iterator[str]:
         was = inline.node_of(source)
         if (node.text, node.runs, node.style, node.url) != (was.text, was.runs, was.style, was.url):
             marker, source = marker or "#", inline.source_of(node)
-        if node.full_note != _note(rest):
-            rest = _quoted(node.full_note)
+        if node.exported_note != _note(rest):
+            rest = _quoted(node.exported_note)
         # After a heading, a list item would belong to it, so its later siblings are headings too.
         is_heading = parent in latest or (levels.get(parent, 6) < 6 and (marker.startswith("#") or not depth))
         margin = "" if is_heading else margins.get(parent, "")
@@ -130,7 +130,7 @@ def _lines(mindmap: MindMap) -> Iterator[str]:
             yield f"{margin}{marker} {source}".rstrip(" ")
             margin, is_apart = margins.setdefault(node.id, margin + " " * (len(marker) + 1)), False
         if rest:
-            rest = rest if _stays_a_note(textwrap.indent(rest, margin)) else _quoted(node.full_note)
+            rest = rest if _stays_a_note(textwrap.indent(rest, margin)) else _quoted(node.exported_note)
             yield from [""] * (not is_apart and not rest.startswith(">")) + [textwrap.indent(rest, margin)]
             yield from [""] * (is_apart := is_apart or not rest.startswith(">"))
 

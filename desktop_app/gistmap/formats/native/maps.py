@@ -116,6 +116,7 @@ def _source(saved: dict[str, Any]) -> Source:
     source = Source(**saved)
     texts([source.sentence, source.phrase, source.gloss])
     require(all(isinstance(number, int) for number in (source.start, source.end, source.page or 0)))
+    require(isinstance(source.matched, bool))
     return source
 
 

@@ -70,7 +70,7 @@ def update(topic: Fields, node: Node, files: MutableMapping[str, bytes]) -> None
         attributed = [{"text": storable(words), **_restyled({}, style)} for words, style in pieces]
         put(topic, titleUnedited=None, attributedTitle=attributed)
         topic["title"] = storable(node.text)
-    if (note := node.full_note) != was.note:
+    if (note := node.exported_note) != was.note:
         put(topic, notes=note and {"plain": {"content": storable(note)}})
     if node.folded != was.folded and (node.children or not was.folded):
         put(topic, branch=node.folded and "folded")

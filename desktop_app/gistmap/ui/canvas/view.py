@@ -1,8 +1,11 @@
 """The canvas: it shows the editor's map, keeps the selection still and in view, and hands on what it is sent."""
 
 import html
+import sys
+from collections.abc import Iterable
+from functools import reduce
 
-from PySide6.QtCore import QEvent, QMimeData, QPointF, QRect, Qt, Signal
+from PySide6.QtCore import QEvent, QMimeData, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QAccessible,
     QAccessibleAnnouncementEvent,
@@ -104,6 +107,13 @@ class Canvas(Viewport):
             self.reveal(self.shapes[self.editor.selected].rect)
         elif self.zoom < LEGIBLE_ZOOM:
             self.look_at(self.shapes[self.editor.selected].rect.center(), 0.8)
+
+    def reveal_nodes(self, keys: Iterable[str]) -> None:
+        area = reduce(QRectF.united, (shape.rect for key in keys if (shape := self.shapes.get(key))), QRectF())
+        if area.width() * self.zoom < self.width() and area.height() * self.zoom < self.height():
+            self.reveal(area)
+        else:
+            self.frame()
 
     def selected_area(self) -> QRect:
         shape = self.shapes.get(self.editor.selected) or self.shapes.tops[0]
@@ -254,6 +264,7 @@ def _foot(shape: Shape) -> QPointF:
 
 
 def _is_command(event: QKeyEvent) -> bool:
-    """Ctrl and Alt together are Windows' AltGr, which types letters."""
+    """Ctrl and Alt together are Windows' AltGr, which types letters, as Alt alone does on a Mac."""
     control, alt = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.AltModifier
-    return event.modifiers() & (control | alt) == control
+    held = event.modifiers() & (control | alt)
+    return held == control or (held == alt and sys.platform != "darwin")

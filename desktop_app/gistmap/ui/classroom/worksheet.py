@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QLabel, QListWidget, QListWidgetItem, QPushButton, QSpinBox, QTabWidget
 
 from gistmap.classroom import blanks
-from gistmap.classroom.worksheet import MOST_VERSIONS, Wishes, blanks_of, worksheet
+from gistmap.classroom.worksheet import MOST_VERSIONS, Wishes, versions_of, worksheet
 from gistmap.core import edits
 from gistmap.drawing.booklet import Booklet
 from gistmap.ui.classroom.printing import Printing
@@ -64,7 +64,7 @@ class Worksheet(Printing):
 
     def choose_again(self) -> None:
         self._seed, self._is_picked = self._seed + 1, False
-        self._mark({blank.key for blank in blanks_of(self.map, self.wishes())})
+        self._mark({blank.key for blank in next(versions_of(self.map, self.wishes()))})
 
     def toggle(self, key: str) -> None:
         if key in self._items:
