@@ -12,8 +12,9 @@ from gistmap.inference.cards import Card, read_card
 from gistmap.inference.devices import choose
 from gistmap.inference.governing import GoverningModel
 from gistmap.language.wordpieces import WordPieces, padded
-from gistmap.training import fitting, mrd, word_vectors
+from gistmap.training import fitting, word_vectors
 from gistmap.training.exporting import write_model
+from gistmap.training.mrd_export import export
 from gistmap.training.mrd_network import Network, Sizes
 from gistmap.training.mrd_pairs import highlight_pairs, match_stories
 
@@ -38,7 +39,7 @@ def test_onnx_agrees_with_torch_at_any_batch_size_and_length(variant, tmp_path):
     for weights in network.parameters():
         torch.nn.init.normal_(weights, std=0.5)
     card = Card(variant, "governing", "", "", "", "", {"max_pieces": 120, "variant": variant}, {})
-    write_model(tmp_path, card, mrd.export(network) | {"vocabulary.txt": "\n".join(vocabulary).encode()})
+    write_model(tmp_path, card, export(network) | {"vocabulary.txt": "\n".join(vocabulary).encode()})
     model, pieces, chance = GoverningModel(tmp_path, choose("cpu")), WordPieces(vocabulary), random.Random(0)
     for count, longest in ((1, 1), (2, 120), (7, 9), (300, 30)):
         sentences = [" ".join(chance.choices(WORDS, k=chance.randint(1, longest))) for _ in range(count)]

@@ -1,6 +1,5 @@
 """A document as the engines see it: a title, then headings and paragraphs of sentences."""
 
-import hashlib
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -91,4 +90,6 @@ class Document:
     @cached_property
     def fingerprint(self) -> str:
         """The same for two documents whose offsets mean the same."""
+        import hashlib  # It loads OpenSSL, which the window need not wait for.
+
         return hashlib.sha256(self.text.encode(errors="surrogatepass")).hexdigest()

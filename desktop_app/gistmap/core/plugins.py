@@ -3,17 +3,21 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from importlib.metadata import EntryPoint, entry_points
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gistmap.core.errors import Cancelled, GistmapError
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
 
 READERS, ENGINES, FORMATS = GROUPS = "gistmap.readers", "gistmap.engines", "gistmap.formats"
 
 
 @cache
-def registered(group: str) -> dict[str, EntryPoint]:
+def registered(group: str) -> dict[str, "EntryPoint"]:
     """Ours first. A plugin cannot take a name that is in use."""
+    from importlib.metadata import entry_points  # Slow to import, and an empty window has no use for it.
+
     found: dict[str, EntryPoint] = {}
     for point in sorted(entry_points(group=group), key=lambda point: not is_ours(point)):
         found.setdefault(point.name.lower(), point)
@@ -24,7 +28,7 @@ def names(group: str) -> list[str]:
     return list(registered(group))
 
 
-def is_ours(point: EntryPoint) -> bool:
+def is_ours(point: "EntryPoint") -> bool:
     return point.module.startswith("gistmap.")
 
 

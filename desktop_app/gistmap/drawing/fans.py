@@ -4,7 +4,6 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
-from statistics import fmean
 
 from PySide6.QtCore import QRectF
 
@@ -58,4 +57,4 @@ def _fans(layout: Layout) -> list[list[Link]]:
 
 
 def _middle(layout: Layout, keys: set[str]) -> Point:
-    return fmean(layout[key].x for key in keys), fmean(layout[key].y for key in keys)
+    return sum(layout[key].x for key in keys) / len(keys), sum(layout[key].y for key in keys) / len(keys)

@@ -12,6 +12,7 @@ from gistmap.core.mindmap import Picture
 
 NOTE, URL = "note", "url"  # The marks of a node that has one.
 LARGEST = QSizeF(200, 140)  # On the map.
+_FOLDER = files("gistmap.resources") / "icons"
 _ALIKE = {"yes": "warning", "exclam": "warning", "done": "tick", "smiley": "smile", "family": "people"}
 _SHARPNESS = 4  # Pixels kept for each unit of the map, which is enough at the largest zoom and in print.
 
@@ -24,7 +25,7 @@ def icon_path(name: str) -> str:
         *(_ALIKE.get(word, word) for word in words if word.isalpha() and word != "other"),
         "other",
     )
-    return str(next(path for n in names if (path := files("gistmap.resources") / "icons" / f"node-{n}.svg").is_file()))
+    return str(next(path for name in names if (path := _FOLDER / f"node-{name}.svg").is_file()))
 
 
 @cache

@@ -1,16 +1,7 @@
 """What a person can ask of an engine."""
 
-import math
 from dataclasses import dataclass
 from pathlib import Path
-
-from gistmap.core.document import Document
-from gistmap.engines.prose import is_notes
-from gistmap.engines.sections import sections_of
-
-FEWEST_NODES, MOST_NODES = 12, 60  # A default map fills one screen and no more.
-MOST_CONCEPTS = 200
-MOST_NOTES = 300  # An outline is shown whole, as its author chose every line.
 
 
 @dataclass(frozen=True)
@@ -21,17 +12,3 @@ class Options:
     labels: str | None = None
     device: str = "auto"
     model: Path | None = None
-
-
-def fitting_size(document: Document) -> int:
-    """About 12 nodes for a page and 40 for a chapter, and room for something under each main heading."""
-    sections = sections_of(document)
-    if is_notes(document):
-        return min(MOST_NOTES, len(sections) + len(document.sentences))
-    headings = sum(section.depth == 1 for section in sections)
-    return min(MOST_NODES, max(FEWEST_NODES, round(math.sqrt(sections[0].size) / 4.5), 1 + headings * 4))
-
-
-def fitting_concepts(document: Document) -> int:
-    """About 16 for a page and 22 for a chapter. Each link takes room too."""
-    return min(22, max(8, round(2.2 * sections_of(document)[0].size ** 0.25)))

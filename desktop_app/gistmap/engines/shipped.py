@@ -7,7 +7,8 @@ from gistmap.core.mindmap import KINDS, MindMap
 from gistmap.core.progress import Progress
 from gistmap.engines import Engine
 from gistmap.engines.draft import to_map
-from gistmap.engines.options import Options, fitting_size
+from gistmap.engines.options import Options
+from gistmap.engines.sizes import fitting_size
 from gistmap.language.identifying import NAMES
 
 

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from pathlib import Path
@@ -13,9 +13,10 @@ from gistmap.inference.cards import read_model, shipped_folder
 from gistmap.inference.devices import Device, Session, gpu_memory
 from gistmap.language.wordpieces import PADDING, WordPieces, padded
 
-CPU_PAIRS = 64  # Few enough for the loop's state to stay in a core's own cache.
+CPU_PAIRS = 128  # Few enough for the loop's state to stay in a core's own cache.
+LEAST_ROW = 8  # A sentence's own matrices take as much memory as so many of its pairs.
 CORES = min(8, os.cpu_count() or 1)
-COPIES = 40  # Of a pair's state, that one step of the loop holds at once.
+COPIES = 40  # Of a pair's state, that a step of the loop and its sentence's matrices hold at once.
 
 
 class GoverningModel:
@@ -46,23 +47,31 @@ class GoverningModel:
         ids = padded([self._pieces.encode(sentence, self._limit) for sentence in sentences])
         encoded, lengths = self._encoder.run_and_keep({"ids": ids}), (ids != PADDING).sum(1)
 
-        def score(pairs: np.ndarray) -> None:
-            rows, places = np.unique(governed[pairs], return_inverse=True)
-            chosen = {
-                "governors": governors[pairs],
-                "rows": rows,
-                "places": places,
-                "steps": np.arange(lengths[rows].max()),
-            }
-            feed = encoded | {name: indices.astype(np.int64) for name, indices in chosen.items()}
+        def score(rows: list[np.ndarray]) -> None:
+            width = max(map(len, rows))
+            pairs = np.array([np.resize(row, width) for row in rows])  # A short row repeats its pairs.
+            own = governed[pairs[:, 0]]
+            picks = {"governors": governors[pairs], "governed": own, "steps": np.arange(lengths[own].max())}
+            feed = encoded | {name: indices.astype(np.int64) for name, indices in picks.items()}
             (logits,) = self._scorer.run({name: feed[name] for name in self._scorer.inputs})
-            result[pairs] = 0.5 + 0.5 * np.tanh((logits[:, 1] - logits[:, 0]) / 2)
+            result[pairs] = 0.5 + 0.5 * np.tanh((logits[..., 1] - logits[..., 0]) / 2)
 
-        # The loop runs to the longest governed sentence of a batch, so like lengths go together.
-        order = np.lexsort((governed, lengths[governed]))
         with ThreadPoolExecutor(self._workers) as workers:
-            list(workers.map(score, np.array_split(order, math.ceil(len(order) / self._batch))))
+            list(workers.map(score, _batches(governed, lengths, self._batch)))
         return result
+
+
+def _batches(governed: np.ndarray, lengths: np.ndarray, size: int) -> Iterator[list[np.ndarray]]:
+    """Rows of pairs, each row of one governed sentence. The loop runs to the longest, so like lengths go together."""
+    order, batch, width = np.lexsort((governed, lengths[governed])), list[np.ndarray](), 0
+    for pairs in np.split(order, np.flatnonzero(np.diff(governed[order])) + 1):
+        for row in np.array_split(pairs, math.ceil(len(pairs) / size)):
+            if (len(batch) + 1) * max(width, len(row), LEAST_ROW) > size and batch:
+                yield batch
+                batch, width = [], 0
+            batch.append(row)
+            width = max(width, len(row))
+    yield batch
 
 
 @lru_cache(maxsize=4)

@@ -14,9 +14,10 @@ from gistmap.inference.cards import Card
 from gistmap.language.wordpieces import WordPieces, padded
 from gistmap.training import word_vectors
 from gistmap.training.corpus import read_records
-from gistmap.training.exporting import graph, write_model
+from gistmap.training.exporting import write_model
 from gistmap.training.fitting import CHECKPOINT, Schedule, fit
-from gistmap.training.mrd_network import Network, Picking, Sizes
+from gistmap.training.mrd_export import export
+from gistmap.training.mrd_network import Network, Sizes
 from gistmap.training.mrd_pairs import PAIRINGS, Story, match_stories
 
 
@@ -62,33 +63,6 @@ def train(data: Path, out: Path, settings: Settings, command: str) -> Card:
         scores={"held_out_pairs": _evaluate(network, splits["test"], settings)},
     )
     return write_model(out, card, export(network) | {"vocabulary.txt": "\n".join(vocabulary).encode()})
-
-
-@torch.no_grad()
-def export(network: Network) -> dict[str, bytes]:
-    """The two graphs that `inference.governing` runs."""
-    ids = torch.tensor([[1, 2, 3], [3, 2, 0]])
-    states, mask, views = network.eval().encoder(ids)
-    encoded = {"states": {0: "sentence", 1: "step"}, "mask": {0: "sentence", 1: "word"}}
-    return {
-        "encoder.onnx": graph(
-            network.encoder, (ids,), {"ids": {0: "sentence", 1: "word"}}, {**encoded, "views": {0: "sentence"}}
-        ),
-        "scorer.onnx": graph(
-            Picking(network.scorer),
-            (views, states, mask, *torch.tensor([[0, 1], [0, 1], [1, 0], [0, 1]])),
-            {
-                "views": {0: "sentence"},
-                **encoded,
-                "governors": {0: "pair"},
-                "rows": {0: "row"},
-                "places": {0: "pair"},
-                "steps": {0: "kept"},
-            },
-            {"logits": {0: "pair"}},
-            loops=True,
-        ),
-    }
 
 
 def _fit(network: Network, splits: dict[str, list[Story]], settings: Settings, checkpoint: Path) -> None:

@@ -7,7 +7,6 @@ Each network is two modules, so that a sentence is encoded once however many pai
 """
 
 from dataclasses import dataclass
-from typing import Final
 
 import numpy as np
 import torch
@@ -145,33 +144,6 @@ class ProductScorer(nn.Module):
         left = views.transpose(0, 1) @ self.governor
         right = (states.transpose(0, 1) @ self.governed).index_select(1, governed)
         return self.classes((left * right).transpose(0, 1).flatten(1))
-
-
-class Picking(nn.Module):
-    """A scorer that picks its batch from all the encoded sentences, so that those never leave the device."""
-
-    reads_words: Final[bool]
-
-    def __init__(self, scorer: RecurrentScorer | ProductScorer) -> None:
-        super().__init__()
-        self.scorer = scorer
-        self.reads_words = isinstance(scorer, RecurrentScorer)
-
-    def forward(
-        self,
-        views: Tensor,
-        states: Tensor,
-        mask: Tensor,
-        governors: Tensor,
-        rows: Tensor,
-        places: Tensor,
-        steps: Tensor,
-    ) -> Tensor:
-        """`rows` are the governed sentences, `places` each pair's among them, and `steps` the words to read."""
-        states, mask = states.index_select(0, rows), mask.index_select(0, rows)
-        if self.reads_words:
-            states, mask = states.index_select(1, steps), mask.index_select(1, steps)
-        return self.scorer(views.index_select(0, governors), states, mask, places)
 
 
 class Network(nn.Module):

@@ -1,5 +1,6 @@
 """Starting Qt, with a line of help in place of its abort where it cannot start."""
 
+import gc
 import os
 import signal
 import sys
@@ -13,6 +14,7 @@ from gistmap.engines import Options
 def run(file: Path | None, *, sample: bool, device: str, model: Path | None) -> None:
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise GistmapError("There is no display for the window. Use `gistmap map DOC -o OUT`, which needs none.")
+    gc.disable()  # Starting makes many objects and frees none, so each search for garbage would be time lost.
     with needing_qt():
         from PySide6.QtCore import QStandardPaths, QtMsgType, qInstallMessageHandler
         from PySide6.QtGui import QIcon
@@ -42,6 +44,8 @@ def run(file: Path | None, *, sample: bool, device: str, model: Path | None) -> 
         Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation), "gistmap"),
     )
     window.show()
+    gc.freeze()
+    gc.enable()
     if sys.platform == "darwin":
         application.installEventFilter(window.filing.from_the_finder)
     recovered = window.recovery.offer()

@@ -1,4 +1,4 @@
-"""Opening a document and asking an engine for its map."""
+"""Opening a document and asking an engine for its map. Readers and models are imported when first needed."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from gistmap import engines, formats, readers
+from gistmap import engines, formats
 from gistmap.core.document import Document
 from gistmap.core.errors import PasswordNeeded
 from gistmap.core.mindmap import MindMap
@@ -36,7 +36,7 @@ class Drafting:
         self._whole, self.has_parts = None, False
 
     def choose_files(self) -> None:
-        if paths := self._ask_paths("Open", "Documents and maps", [*_map_suffixes(), *readers.suffixes()]):
+        if paths := self._ask_paths("Open", "Documents and maps", [*_map_suffixes(), *_document_suffixes()]):
             self.open_files(paths)
 
     def choose_outline(self) -> None:
@@ -44,7 +44,7 @@ class Drafting:
             self._window.filing.open(paths[0])
 
     def choose_attachment(self) -> None:
-        if paths := self._ask_paths("Attach a document", "Documents", readers.suffixes()):
+        if paths := self._ask_paths("Attach a document", "Documents", _document_suffixes()):
             self.attach(paths)
 
     def _ask_paths(self, title: str, kind: str, suffixes: Sequence[str]) -> list[Path]:
@@ -75,6 +75,8 @@ class Drafting:
 
     def _read(self, paths: Sequence[Path], passwords: Mapping[Path, str], then: Callable[[Document], None]) -> None:
         def read(progress: Progress) -> Document | PasswordNeeded:
+            from gistmap import readers
+
             try:
                 return readers.read_files(paths, progress, passwords=passwords)
             except PasswordNeeded as locked:
@@ -90,10 +92,15 @@ class Drafting:
 
     def open_sample(self) -> None:
         sample = Path(str(files("gistmap.resources"))) / "samples" / "photosynthesis.md"
-        self._open(lambda progress: readers.read_files([sample], progress))
+        self._read([sample], {}, self._opened)
 
     def open_text(self, text: str) -> None:
-        self._open(lambda progress: readers.read_pasted(text, progress))
+        def read(progress: Progress) -> Document:
+            from gistmap import readers
+
+            return readers.read_pasted(text, progress)
+
+        self._window.background.run("Reading", read, self._opened)
 
     def paste(self) -> None:
         data = QApplication.clipboard().mimeData()
@@ -103,9 +110,6 @@ class Drafting:
     def choose_part(self) -> None:
         if self._whole:
             self._pick(self._whole)
-
-    def _open(self, read: Callable[[Progress], Document]) -> None:
-        self._window.background.run("Reading", read, self._opened)
 
     def _opened(self, whole: Document) -> None:
         if parts.is_long(whole):
@@ -141,6 +145,12 @@ class Drafting:
         self._window.background.run("Drafting", work, done)
 
 
+def _document_suffixes() -> list[str]:
+    from gistmap import readers
+
+    return readers.suffixes()
+
+
 def _map_suffixes() -> list[str]:
     """Markdown is both, and is a document unless the person says otherwise."""
-    return [suffix for suffix in formats.readable() if suffix not in readers.suffixes()]
+    return [suffix for suffix in formats.readable() if suffix not in _document_suffixes()]

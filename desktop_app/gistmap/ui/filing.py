@@ -11,7 +11,6 @@ from PySide6.QtGui import QFileOpenEvent
 from gistmap import formats
 from gistmap.core.errors import GistmapError
 from gistmap.core.mindmap import MindMap, blank
-from gistmap.formats.freemind import addon
 from gistmap.ui import dialogs
 
 if TYPE_CHECKING:
@@ -100,6 +99,8 @@ class Filing:
                 self._write(path, "Exported")
 
     def export_addon(self) -> None:
+        from gistmap.formats.freemind import addon
+
         kinds = {"Freeplane add-on (*.mm)": ".mm"}
         if path := dialogs.ask_path(
             self._window, "Write the Freeplane add-on", self._window.drafting.folder / addon.NAME, kinds

@@ -1,7 +1,7 @@
 """A copy of unsaved work that outlives a crash. Each window has its own, under a lock that dies with its process."""
 
 import json
-import secrets
+import os
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -31,7 +31,7 @@ class Recovery(QObject):
     def __init__(self, window: "Window", folder: Path) -> None:
         super().__init__(window)
         self._window, self._editor = window, window.editor
-        self._path = folder / f"{secrets.token_hex(8)}{formats.NATIVE}"
+        self._path = folder / f"{os.urandom(8).hex()}{formats.NATIVE}"
         self._lock = _lock_of(self._path)
         self._writer = ThreadPoolExecutor(max_workers=1)
         self._timer = QTimer(self, singleShot=True, interval=DELAY)

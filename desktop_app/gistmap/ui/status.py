@@ -4,7 +4,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QProgressBar, QPushButton, QStatusBar
 
 from gistmap.core.mindmap import MindMap
-from gistmap.engines.sections import coverage
 from gistmap.ui.background import Background
 
 
@@ -33,6 +32,8 @@ class Status(QStatusBar):
             counts = {"concept": count - 1, "link": len(mindmap.shown_links)} if mindmap.is_concept else {"node": count}
             facts = [f"{number:,} {thing}{'s' * (number != 1)}" for thing, number in counts.items()]
             if mindmap.document:
+                from gistmap.engines.sections import coverage
+
                 covered, sections = coverage(mindmap, mindmap.document)
                 facts += [f"{covered} of {sections} sections covered" if sections > 1 else "", device]
             self.summary.setText(" · ".join(filter(None, facts)))

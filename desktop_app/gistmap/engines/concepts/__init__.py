@@ -15,7 +15,8 @@ from gistmap.engines.concepts import graphs
 from gistmap.engines.concepts.evidence import Evidence, evidence_of
 from gistmap.engines.concepts.placing import KIND_OF, placed
 from gistmap.engines.draft import source_of
-from gistmap.engines.options import MOST_CONCEPTS, Options, fitting_concepts
+from gistmap.engines.options import Options
+from gistmap.engines.sizes import MOST_CONCEPTS, fitting_concepts
 from gistmap.engines.study.analysis import Analysis, analyse
 from gistmap.engines.study.drafts import title_entry
 from gistmap.engines.study.glossary import Labels

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from gistmap.core.mindmap import CENTRE
 from gistmap.engines.draft import Entry, centre, node_id
-from gistmap.engines.options import FEWEST_NODES
 from gistmap.engines.prose import is_notes
 from gistmap.engines.sections import homes_of, sections_of
+from gistmap.engines.sizes import FEWEST_NODES
 from gistmap.engines.study import ideas
 from gistmap.engines.study.analysis import Analysis
 from gistmap.engines.study.choosing import Choice, Chooser, Wishes

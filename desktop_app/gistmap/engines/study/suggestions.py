@@ -11,7 +11,7 @@ from gistmap.core.errors import GistmapError
 from gistmap.core.merging import decided, merge
 from gistmap.core.mindmap import CENTRE, MindMap, Node, Source
 from gistmap.engines.draft import Entry, grafted, node_id, to_map
-from gistmap.engines.options import fitting_size
+from gistmap.engines.sizes import fitting_size
 from gistmap.engines.study import ideas
 from gistmap.engines.study.analysis import Analysis
 from gistmap.engines.study.choosing import Choice, Chooser, Wishes

@@ -3,7 +3,6 @@
 from bisect import bisect_right
 from collections import defaultdict
 from itertools import accumulate, groupby
-from statistics import median_high
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
@@ -58,7 +57,7 @@ class SourcePages(QAbstractScrollArea):
         # The margins are cut off, as a narrow pane has no room for them.
         self._left = max(0, min((box.left for box in boxes), default=0) - 0.025)
         self._share = max(0.3, min(1, max((box.right for box in boxes), default=1) + 0.025) - self._left)
-        column = median_high([box.right - box.left for box in boxes] or [1]) + 0.035
+        column = sorted([box.right - box.left for box in boxes] or [1])[len(boxes) // 2] + 0.035
         self._zoom = self._share / column if 0.3 < column < 0.6 * self._share else 1.0  # Of two, one fills the pane.
         self._page_width, self._tops = 1.0, [0.0] * (len(self._numbers) + 1)
         self._pages: dict[int, tuple[QImage, list[Word], int]] = {}
