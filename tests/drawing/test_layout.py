@@ -2,12 +2,18 @@ import random
 from dataclasses import replace
 from itertools import combinations
 
+import numpy as np
 import pytest
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPainter
 
 from gistmap.core import concepts, content, edits
-from gistmap.core.mindmap import LAYOUTS, Link, MindMap, Node
+from gistmap.core.mindmap import LAYOUTS, Link, MindMap, Node, Style
 from gistmap.drawing.layout import Layout
+from gistmap.drawing.painting import paint
 from gistmap.drawing.routing import routes
+from gistmap.drawing.stamping import stamp
+from gistmap.drawing.style import LIGHT
 
 
 def random_map(seed, size):
@@ -53,3 +59,20 @@ def test_links_that_say_the_same_of_the_same_concepts_share_one_label(qapp):
     links = [Link(start + end, start, end, "feed") for start in "ab" for end in "xyz"]
     found = routes(Layout(concepts.of_graph("Title", nodes, [*links, Link("cx", "c", "x", "feed")])))
     assert (len(found), len({route.caption.getRect() for route in found})) == (7, 2)
+
+
+def test_stamped_branches_look_as_painted_ones_do_after_an_edit(qapp):
+    def picture(paint, layout):
+        image, seen = QImage(600, 400, QImage.Format.Format_RGB32), QRectF(-600, -400, 1200, 800)
+        image.fill("white")
+        with QPainter(image) as painter:
+            painter.scale(0.5, 0.5)
+            painter.translate(-seen.topLeft())
+            paint(painter, layout, seen, LIGHT)
+        return np.array(image.smoothScaled(60, 40).constBits(), int)
+
+    before = Layout(mindmap := random_map(1, 60))
+    stale = picture(stamp, before)
+    after = Layout(content.amend(mindmap, mindmap.parents, style=Style(fill="#000000")), earlier=before)
+    painted = picture(paint, after)
+    assert np.abs(picture(stamp, after) - painted).max() < 40 < np.abs(stale - painted).max()

@@ -13,6 +13,7 @@ from gistmap.drawing.routing import Route, routes
 from gistmap.drawing.stems import stem
 from gistmap.drawing.style import CAPTION, CONCEPT, TIERS, Theme, blend, fill_and_ink, hue
 
+SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
 Write = Callable[[QPainter, Label, QPointF], None]
 
 
@@ -21,16 +22,23 @@ def _write(painter: QPainter, words: Label, corner: QPointF) -> None:
 
 
 def paint(painter: QPainter, layout: Layout, visible: QRectF, theme: Theme, write: Write = _write) -> None:
-    painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-    shapes = list(layout.reaching(visible))
+    painter.setRenderHints(SMOOTH)
+    paint_shapes(painter, list(layout.reaching(visible)), visible, theme, write)
+    paint_links(painter, layout, visible, theme, write)
+
+
+def paint_shapes(painter: QPainter, shapes: list[Shape], visible: QRectF, theme: Theme, write: Write = _write) -> None:
     for shape in shapes:
         if shape.block.children:
             _paint_stems(painter, shape, visible, theme)
-    links = [route for route in routes(layout) if visible.intersects(route.path.controlPointRect() | route.caption)]
     for shape in shapes:
         paint_node(painter, shape, theme, write)
         if shape.node.folded and not shape.block.children:
             paint_badge(painter, shape, theme)
+
+
+def paint_links(painter: QPainter, layout: Layout, visible: QRectF, theme: Theme, write: Write = _write) -> None:
+    links = [route for route in routes(layout) if visible.intersects(route.path.controlPointRect() | route.caption)]
     for route in links:  # Over the nodes, as a link that came out from under one would seem to start there.
         is_said = route.link.label or route.link.typed
         colour = QColor(theme.faint) if is_said else blend(QColor(theme.faint), QColor(theme.paper), 0.55)

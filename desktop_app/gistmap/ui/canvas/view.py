@@ -25,7 +25,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QToolTip
 
 from gistmap.core.mindmap import MindMap
-from gistmap.drawing import painting, routing, sketching
+from gistmap.drawing import painting, routing, sketching, stamping
 from gistmap.drawing.layout import Layout, Shape
 from gistmap.drawing.style import LIGHT
 from gistmap.ui import clipboard, dialogs
@@ -36,6 +36,7 @@ from gistmap.ui.canvas.viewport import Viewport
 from gistmap.ui.editor import Editor
 
 LEGIBLE_ZOOM = 0.3  # Further out than this, a map of more than MANY nodes is only sketched.
+CROWDED_ZOOM = 0.8  # And further out than this, it has too many in view to paint each afresh.
 MANY = 500
 _Key = Qt.Key
 _ARROWS: dict[int, tuple[int, int]] = {
@@ -155,8 +156,11 @@ class Canvas(Viewport):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(self.theme.paper))
             painter.setTransform(self.transform())
-            is_far = self.zoom < LEGIBLE_ZOOM and self.shapes.size > MANY
-            (sketching.sketch if is_far else painting.paint)(painter, self.shapes, self.seen(), self.theme)
+            if self.zoom >= CROWDED_ZOOM or self.shapes.size <= MANY:
+                painting.paint(painter, self.shapes, self.seen(), self.theme)
+            else:
+                quick = sketching.sketch if self.zoom < LEGIBLE_ZOOM else stamping.stamp
+                quick(painter, self.shapes, self.seen(), self.theme)
             if not self.typing.active:
                 overlays.paint(painter, self)
             if self._composing:
