@@ -69,7 +69,8 @@ def test_stamped_branches_look_as_painted_ones_do_after_an_edit(qapp):
             painter.scale(0.5, 0.5)
             painter.translate(-seen.topLeft())
             paint(painter, layout, seen, LIGHT)
-        return np.array(image.smoothScaled(60, 40).constBits(), int)
+        small = image.smoothScaled(60, 40)
+        return np.array(small.constBits(), int)
 
     before = Layout(mindmap := random_map(1, 60))
     stale = picture(stamp, before)

@@ -8,10 +8,12 @@ import pytest
 import gistmap
 from gistmap.cli import main
 from gistmap.core import edits
-from gistmap.core.mindmap import MindMap, Node
+from gistmap.core.mindmap import Branch, Foreign, Link, MindMap, Node, Picture, Run, Source, Style
 from gistmap.formats import native
 
-VERSION_1 = Path(__file__).with_name("version-1.gistmap")  # Never write this file again.
+# Never write these files again.
+VERSION_1 = Path(__file__).with_name("version-1.gistmap")
+EVERY_FIELD_1 = Path(__file__).with_name("version-1-every-field.gistmap")
 
 
 def test_a_version_1_file_opens_whole(outline):
@@ -25,6 +27,38 @@ def test_a_version_1_file_opens_whole(outline):
         1,
         1,
     )
+
+
+def with_every_field():
+    source, branch = Source(3, 9, 2, "It is.", "it", "A gloss.", matched=True), Branch("left", "#0072b2")
+    style, kept = Style("#111111", "#222222", "#333333", True, True, True), Foreign("mm", "<node/>", ("clouds",))
+    nodes = [
+        Node("top", "Top", children=("a", "sum", "free")),
+        Node("a", "A text", "A note", ("b",), True, branch, source, True, True, style, ("star", "mm:bee")),
+        Node("b", "B", picture=Picture(b"pixels", ".png"), url="https://example.org", runs=(Run(0, 1, style),)),
+        Node("sum", "Sum", branch=branch, sums=1, foreign=kept),
+        Node("free", "Free", branch=branch, at=(10, -20.5)),
+    ]
+    concepts = {"t": Node("t", "Title", children=("c",)), "c": Node("c", "C", branch=branch, at=(0, 90))}
+    return MindMap(
+        {node.id: node for node in nodes},
+        "top",
+        "ssm",
+        frozenset({"gone"}),
+        ("A notice",),
+        links=(Link("k", "b", "free", "leads to", source, 0.5, False, kept),),
+        layout="downward",
+        subject="a",
+        weakest=0.25,
+        name="Second",
+        others=(MindMap(concepts, "t", "concept", name="First"),),
+        place=1,
+        foreign=Foreign("xmind", "{}", files=(("a/b.bin", b"kept"),)),
+    )
+
+
+def test_every_field_of_version_1_is_read():
+    assert gistmap.load(EVERY_FIELD_1) == with_every_field()
 
 
 def test_a_map_comes_back_with_a_document_that_drafts_the_same(sample, tmp_path):
