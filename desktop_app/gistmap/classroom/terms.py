@@ -9,6 +9,7 @@ from gistmap.core.mindmap import MindMap, Node, Source
 from gistmap.language.leaning import LEANS
 
 LONGEST_TERM = 8  # In words. A longer text is a statement.
+LONGEST_LEAD = 200  # In characters, of the sentence before a passage.
 LEAST_CONTEXT = 4  # Words that a sentence must keep around its gap to be a question.
 _DEFINES = r"(?:(?:is|are|was|were) (?:an?|the|one|any|defined|when|how)|means?|refers? to|consists? of|occurs? when)\b"
 
@@ -45,7 +46,7 @@ def _in_context(mindmap: MindMap, node: Node, passage: str) -> str:
     if mindmap.document and node.source and not node.source.gloss and LEANS.match(passage):
         sentences = mindmap.document.sentences
         if place := bisect_left(sentences, node.source.start, key=lambda sentence: sentence.start):
-            return f"{sentences[place - 1].text} {passage}"
+            return f"{before} {passage}" if len(before := sentences[place - 1].text) <= LONGEST_LEAD else passage
     return passage
 
 

@@ -1,6 +1,7 @@
 """Saving, exporting and reopening the map, and asking before work would be lost."""
 
 import re
+import textwrap
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -119,7 +120,8 @@ class Filing:
         if self.path:
             return self.path.with_name(self.path.stem + addition)
         name = self._window.editor.map.nodes[self._window.editor.map.root].text
-        return self._window.drafting.folder / (" ".join(re.findall(r"[\w-]+", name))[:60] + addition or "Map")
+        first, *_ = textwrap.wrap(" ".join(re.findall(r"[\w-]+", name[:200])), 60) or ["Map"]
+        return self._window.drafting.folder / (first + addition)
 
     def _keep(self, path: Path) -> bool:
         lack = formats.left_out(self._window.editor.map, path, with_document=True)

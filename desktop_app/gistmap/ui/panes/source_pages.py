@@ -58,7 +58,8 @@ class SourcePages(QAbstractScrollArea):
         self._left = max(0, min((box.left for box in boxes), default=0) - 0.025)
         self._share = max(0.3, min(1, max((box.right for box in boxes), default=1) + 0.025) - self._left)
         column = sorted([box.right - box.left for box in boxes] or [1])[len(boxes) // 2] + 0.035
-        self._zoom = self._share / column if 0.3 < column < 0.6 * self._share else 1.0  # Of two, one fills the pane.
+        self._column = column if 0.3 < column < 0.6 * self._share else None  # Of two, until the person zooms.
+        self._zoom = 1.0
         self._page_width, self._tops = 1.0, [0.0] * (len(self._numbers) + 1)
         self._pages: dict[int, tuple[QImage, list[Word], int]] = {}
         self._tints: Tints | None = None
@@ -82,6 +83,10 @@ class SourcePages(QAbstractScrollArea):
             words = self._pages[number][1] if number in self._pages else []
             boxes = getattr(passages[0], "boxes", ()) or [w.box for w in words if w.start == passages[0].start]
             self._sought = not boxes and number not in self._pages
+            if self._column and boxes:  # A passage in a column fills the pane, and so does one across both.
+                is_narrow = all(box.right - box.left <= self._column for box in boxes)
+                self._zoom = self._share / self._column if is_narrow else 1.0
+                self._arrange()
             place, view = self._rect(boxes[0] if boxes else Box(number, 0, 0, 1, 0)), QRectF(self.viewport().rect())
             upright, level = self.verticalScrollBar(), self.horizontalScrollBar()
             if not 20 < place.top() < view.height() - 80:
@@ -219,6 +224,7 @@ class SourcePages(QAbstractScrollArea):
     def wheelEvent(self, event: QWheelEvent) -> None:
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             self._zoom = max(1, min(4, self._zoom * 1.15 ** (event.angleDelta().y() / 120)))
+            self._column = None
             self._arrange()
         else:
             super().wheelEvent(event)
