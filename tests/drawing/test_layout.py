@@ -77,3 +77,8 @@ def test_stamped_branches_look_as_painted_ones_do_after_an_edit(qapp):
     after = Layout(content.amend(mindmap, mindmap.parents, style=Style(fill="#000000")), earlier=before)
     painted = picture(paint, after)
     assert np.abs(picture(stamp, after) - painted).max() < 40 < np.abs(stale - painted).max()
+
+
+def test_a_long_word_is_not_cut_in_two(qapp):
+    layout = Layout(concepts.of_graph("Title", [Node("a", "electroencephalogram", at=(0, 90))], []))
+    assert layout["a"].block.label.lines.lineCount() == 1

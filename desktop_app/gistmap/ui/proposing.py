@@ -110,10 +110,11 @@ class Proposing:
             elif answer == asked and not document:
                 window.status.showMessage("The document has nothing more for this." if key else "", 5000)
             else:
+                was_all_in_view = window.canvas.seen().contains(window.canvas.shapes.bounds)
                 editor.apply(name, answer, run=run, is_work=not is_a_look or window.filing.path is not None)
                 if document:
                     window.notice.say([*answer.notices, _tied(answer)])
-                if name != "Expand":
+                if name != "Expand" or was_all_in_view:
                     window.canvas.frame()
                 else:
                     window.canvas.reveal_nodes(answer.nodes.keys() - asked.nodes.keys())
