@@ -16,7 +16,7 @@ import pytest
 from gistmap.classroom.cards import cards_of
 from gistmap.cli import main
 from gistmap.core import content, edits
-from gistmap.core.mindmap import MindMap, Node
+from gistmap.core.mindmap import MindMap, Node, blank
 from gistmap.engines.draft import source_of
 from gistmap.readers import read_pasted
 
@@ -148,3 +148,9 @@ def test_a_card_asks_only_what_its_passage_can_answer(sentence, fronts):
     node = Node("a", "lookup", source=source_of(document.sentences[1], "lookup"))
     mindmap = MindMap({"top": Node("top", "Top", children=("a",)), "a": node}, "top", document=document)
     assert [card.front for card in cards_of(mindmap)][1:] == fronts
+
+
+def test_cards_of_two_maps_with_one_title_stay_apart():
+    maps = (content.amend(edits.add(blank("Unit 1"), "own0", text, "centre"), ["own0"], note="x") for text in "ab")
+    one, other = ({card.guid for card in cards_of(mindmap)} for mindmap in maps)
+    assert (len(one), one & other) == (2, set())

@@ -113,3 +113,22 @@ def test_the_document_is_never_written_over(drafted, saved, capsys):
     path = str(saved(drafted, "a.pdf"))
     assert [main([command, path, "-o", path]) for command in ("map", "print", "worksheet")] == [1, 1, 1]
     assert "the file that is being read" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("text", "answers", "expected"),
+    [
+        ("The nucleus has 2 membranes", {"nucleus": "(2)", "2": "(7)"}, "The (2) has (7) membranes"),
+        ("Rats learn at rates", {"rate": "(1)"}, "Rats learn at (1)"),
+        ("Nuclei, cell-walls and a box", {"nucleus": "_", "cell": "c", "cell wall": "_", "boxes": "_"}, "_, _ and a _"),
+    ],
+)
+def test_answers_are_masked_once_and_in_either_number(text, answers, expected):
+    assert blanks.masked(text, answers) == expected
+
+
+def test_a_key_under_the_sheets_own_name_follows_the_sheet(drafted, saved, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    main(["worksheet", str(saved(drafted, "a.gistmap")), "-o", "w.pdf", "--key", str(tmp_path / "w.pdf")])
+    text = " ".join(pages((tmp_path / "w.pdf").read_bytes()))
+    assert ("Name:" in text, "Answers" in text) == (True, True)

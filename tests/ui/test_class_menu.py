@@ -68,10 +68,12 @@ def test_presenting_goes_a_branch_at_a_time(window, opened, qtbot):
     assert (tops, show.isFullScreen()) == (["The leaf", "Pigments", "The leaf", "Photosynthesis"], True)
 
 
-def test_a_folder_is_mapped_and_a_bad_file_is_told(blank, finish, write, tmp_path, told, monkeypatch):
+def test_a_folder_is_mapped_and_a_bad_file_is_told(blank, finish, qtbot, write, tmp_path, told, monkeypatch):
     write("good.txt", "A glacier is a river of ice.")
     write("empty.txt", "")
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *args: str(tmp_path))
     blank.commands["course"].trigger()
+    blank.commands["sample"].trigger()  # Other work does not cancel it.
     finish()
+    qtbot.waitUntil(lambda: bool(told), timeout=120_000)
     assert ((tmp_path / "maps" / "good.gistmap").exists(), "empty.txt" in told[0]) == (True, True)

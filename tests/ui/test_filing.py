@@ -3,9 +3,11 @@ import os
 import shutil
 
 import pytest
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QDialog
 
 import gistmap
-from gistmap.core import edits
+from gistmap.core import edits, mindmap
 from gistmap.engines import Options
 from gistmap.ui import dialogs
 from gistmap.ui.recovery import Recovery
@@ -120,3 +122,41 @@ def test_the_next_window_has_the_recent_files_theme_panes_and_size(window, saved
     assert later.height() == 500
     later.close()
     later.deleteLater()
+
+
+def test_a_map_that_opens_waits_for_the_question_about_the_old_one(own, person, qtbot, finish, tmp_path):
+    gistmap.save(mindmap.blank("Other"), path := tmp_path / "other.gistmap")
+    own.editor.history.setClean()
+    own.filing.open(path)
+    (dialog := QDialog(own)).open()
+    own.background._worker.submit(lambda: None).result()
+    QApplication.processEvents()
+    assert person.texts[0] == "Top"
+    dialog.close()
+    finish()
+    assert person.texts == ["Other"]
+
+
+def test_no_letter_discards_work(own, qtbot):
+    def type_on():
+        qtbot.keyClicks(box := QApplication.activeModalWidget(), "discard")
+        box.reject()
+
+    QTimer.singleShot(0, type_on)
+    assert dialogs.ask_about_edits(own) != dialogs.Button.Discard
+
+
+def test_a_map_saved_as_markdown_reopens_as_a_map(own, finish, tmp_path, monkeypatch):
+    monkeypatch.setattr(dialogs, "ask_save_path", lambda *_: tmp_path / "a.md")
+    monkeypatch.setattr(dialogs, "ask_about_losses", lambda *_, **__: dialogs.Button.Yes)
+    own.filing.save()
+    own.present(mindmap.blank())
+    own.drafting.open_files(own.recent.paths()[:1])
+    finish()
+    assert own.filing.path == tmp_path / "a.md"
+
+
+def test_a_damaged_copy_is_told_of_once(blank, told, tmp_path):
+    (tmp_path / "recovery").mkdir()
+    (tmp_path / "recovery" / "a.gistmap").write_bytes(b"PK")
+    assert (blank.recovery.offer(), blank.recovery.offer(), len(told)) == (False, False, 1)

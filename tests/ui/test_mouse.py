@@ -62,3 +62,10 @@ def test_the_menu_fits_what_is_under_the_pointer(own, person, on_node, offered):
     menu = QApplication.activePopupWidget()
     assert own.commands[offered] in menu.actions()
     menu.close()
+
+
+def test_a_fold_takes_what_it_hides_out_of_the_selection(own, person):
+    person.click("a1")
+    person.click("A", Qt.KeyboardModifier.ControlModifier)
+    person.press("Space")
+    assert person.selected == ["A"]

@@ -69,3 +69,14 @@ def test_regrow_makes_a_map_around_the_node_and_keeps_what_was_typed(window, per
     finish()
     assert (person.texts[0], person.children("Calvin cycle")[-1]) == ("chlorophyll", "x")
     assert "Carotenoids" in person.texts
+
+
+def test_a_proposal_for_a_deleted_sheet_is_dropped(window, finish):
+    window.commands["concept"].trigger()
+    finish()
+    concepts = window.editor.map.nodes
+    window.sheets.turn_to(0)
+    window.proposing.resize(5)
+    window.commands["delete_sheet"].trigger()
+    finish()
+    assert window.editor.map.nodes == concepts

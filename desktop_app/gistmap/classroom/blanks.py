@@ -82,10 +82,14 @@ def chosen(mindmap: MindMap, level: str, chance: random.Random, used: Collection
 
 
 def masked(text: str, answers: Mapping[str, str]) -> str:
-    """With each answer replaced by what `answers` has for it, the longest first."""
-    for answer in sorted(answers, key=len, reverse=True):
-        text = finder(answer).sub(answers[answer].replace("\\", r"\\"), text)
-    return text
+    """With each answer replaced by what `answers` has for it. Of two that start together, the longer counts."""
+    found = ((match.span(), mark) for answer, mark in answers.items() for match in finder(answer).finditer(text))
+    pieces, done = [], 0
+    for (start, end), mark in sorted(found, key=lambda pair: (pair[0][0], -pair[0][1])):
+        if start >= done:
+            pieces += [text[done:start], mark]
+            done = end
+    return "".join(pieces) + text[done:]
 
 
 def gapped(mindmap: MindMap, marks: Mapping[Blank, str], *, echoes: Collection[Blank] | None = None) -> MindMap:

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from gistmap.classroom.terms import Term, finder, has_context, taught, term_of, where
 from gistmap.core import concepts
 from gistmap.core.errors import GistmapError
-from gistmap.core.mindmap import MindMap, Node
+from gistmap.core.mindmap import CENTRE, MindMap, Node
 
 _STYLE = """
 .card { font: 22px sans-serif; text-align: center }
@@ -54,15 +54,27 @@ def cards_of(mindmap: MindMap) -> list[Card]:
     for node, depth in tree.walk():
         if depth:
             tags[node.id] = f"{_tag(title)}::{_tag(node.text)}" if depth == 1 else tags[tree.parents[node.id]]
-    found = {}
+    found: dict[str, Card] = {}
     for node, kind, front, back, is_cloze in _questions(mindmap):
-        # An outline's nodes are only numbered as they are read, so one is known by its words.
-        name = node.text if re.fullmatch(r"n\d+", node.id) else node.id
-        guid = hashlib.sha256(f"{owner}\0{name}\0{kind}".encode(errors="replace")).hexdigest()[:20]
+        guid = _digest(f"{owner}\0{_name(mindmap, node)}\0{kind}")
+        while guid in found:
+            guid = _digest(guid)
         found[guid] = Card(guid, is_cloze, front, back, tags.get(node.id, _tag(title)))
     if not found:
         raise GistmapError("There is nothing to make cards of. Choose a map with more than its centre.")
     return list(found.values())
+
+
+def _name(mindmap: MindMap, node: Node) -> str:
+    """A node that is only numbered is known by its words and a neighbour's, as other maps have the same numbers."""
+    if not re.fullmatch(r"(?:n|own)\d+", node.id) and (node.id != CENTRE or mindmap.document):
+        return node.id
+    neighbour = mindmap.parents.get(node.id) or next(iter(node.children), node.id)
+    return f"{mindmap.nodes[neighbour].text}\0{node.text}"
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:20]
 
 
 def _questions(mindmap: MindMap) -> Iterator[_Question]:
@@ -116,7 +128,7 @@ def _cloze(sentence: str, term: str) -> str:
 def _text(text: str) -> str:
     """Nothing in it is a tag, a cloze, a sound or a formula, to Anki or to a spreadsheet."""
     plain = html.escape(re.sub("[\x00-\x09\x0b-\x1f\ud800-\udfff]", " ", text))
-    plain = re.sub(r"[{}\[]|:(?=:|$)|(?<=:):|^[=+@-]", lambda match: f"&#{ord(match[0])};", plain)
+    plain = re.sub(r"[{}\[]|:(?=:|$)|(?<=:):|^[=+@#-]", lambda match: f"&#{ord(match[0])};", plain)
     return re.sub(r"\\(?=\(|&#91;)", r"\\<wbr>", plain).replace("\n", "<br>")
 
 

@@ -34,13 +34,13 @@ def map_folder(
     for number, path in enumerate(documents):
         stem = path.name if stems[str(path.with_suffix("")).casefold()] > 1 else path.stem
         targets = [out / path.parent.relative_to(folder) / f"{stem}{suffix}" for suffix in suffixes]
-        outcome.kept += [target for target in targets if target.exists()]
 
         def report(stage: str, share: float, number: int = number, name: str = path.name) -> None:
             progress(f"{name[:28]} ({number + 1} of {len(documents)})", number / len(documents))
 
         try:
             report("", 0)
+            outcome.kept += [target for target in targets if target.exists()]
             if wanted := [target for target in targets if not target.exists()]:
                 proposal = engines.propose(readers.read_files([path], report), options, report)
                 wanted[0].parent.mkdir(parents=True, exist_ok=True)

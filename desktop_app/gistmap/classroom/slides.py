@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -64,9 +64,18 @@ def write(mindmap: MindMap, path: Path) -> bytes:
 
 
 def _of_branches(mindmap: MindMap) -> Iterator[tuple[Node, list[_Point]]]:
-    for key in mindmap.nodes[mindmap.root].children:
-        head, *rest = mindmap.walk(key)
-        yield head[0], [_Point(depth - 1, n.text, n.full_note and f"{n.text[:60]}: {n.full_note}") for n, depth in rest]
+    """Main branches with nothing under them share slides with their neighbours."""
+    root = mindmap.nodes[mindmap.root]
+    for is_bare, group in groupby(map(mindmap.nodes.__getitem__, root.children), lambda node: not node.children):
+        mains = list(group)
+        if is_bare and len(mains) > 1:
+            yield root, [_point(node, 0) for node in mains]
+        else:
+            yield from ((m, [_point(node, depth - 1) for node, depth in mindmap.walk(m.id) if depth]) for m in mains)
+
+
+def _point(node: Node, level: int) -> _Point:
+    return _Point(level, node.text, node.full_note and f"{node.text[:60]}: {node.full_note}")
 
 
 def _of_concepts(mindmap: MindMap) -> Iterator[tuple[Node, list[_Point]]]:

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
+from functools import lru_cache
 
 from gistmap.core.document import Heading
 from gistmap.core.mindmap import MindMap, Node, Source
@@ -11,7 +12,13 @@ from gistmap.language.leaning import LEANS
 LONGEST_TERM = 8  # In words. A longer text is a statement.
 LONGEST_LEAD = 200  # In characters, of the sentence before a passage.
 LEAST_CONTEXT = 4  # Words that a sentence must keep around its gap to be a question.
-_DEFINES = r"(?:(?:is|are|was|were) (?:an?|the|one|any|defined|when|how)|means?|refers? to|consists? of|occurs? when)\b"
+_NAMING = re.compile(r"(?:called|known as|termed|named|defined? as)(?: \S+){0,5} \W?$", re.I)
+_DEFINING = re.compile(
+    r"\W?(?: \(.*?\))?(?::|,? (?:which )?"
+    r"(?:(?:is|are|was|were) (?:an?|the|one|any|defined|when|how)|means?|refers? to|consists? of|occurs? when)\b)"
+)
+_LETTER = "[0-9A-Za-zÀ-ɏЀ-ۿ]"  # Chinese and Japanese have no spaces, so their words have no edges to find.
+_NUMBERS = (("", "s"), ("", "es"), ("y", "ies"), ("us", "i"), ("um", "a"), ("on", "a"), ("a", "ae"), ("is", "es"))
 
 
 @dataclass(frozen=True)
@@ -24,9 +31,11 @@ class Term:
     @property
     def is_defined(self) -> bool:
         """Whether its English passage says what it is, and does not just use it."""
-        name = finder(self.text).pattern
-        named = rf"(?:called|known as|termed|named|defined? as)(?: \S+){{0,5}}? \W?{name}"
-        return bool(re.search(rf"{named}|{name}\W?(?: \(.*?\))?(?::|,? (?:which )?{_DEFINES})", self.definition, re.I))
+        text = self.definition
+        return any(
+            _NAMING.search(text, max(0, match.start() - 100), match.start()) or _DEFINING.match(text, match.end())
+            for match in finder(self.text).finditer(text)
+        )
 
 
 def term_of(mindmap: MindMap, node: Node) -> Term:
@@ -75,14 +84,29 @@ def where(mindmap: MindMap, source: Source | None) -> str:
     return f"under “{heading.text}”" if isinstance(heading, Heading) else ""
 
 
+@lru_cache(maxsize=20_000)
 def finder(term: str) -> re.Pattern[str]:
     """In any case, in the singular or the plural, and with hyphens for spaces."""
-    *others, last = re.split(r"[\s-]+", term.strip()) if term.strip() else ["(?!)"]
-    stem = re.sub(r"(?<=[a-z]{3})(?:ies|es|s|y|e|us|um|[ai])$", "", last)
-    ending = r"(?:ies|e?s|y|e|us|um|ae?|i)?" if last[-1:].isalpha() and last.isascii() else ""
-    words = r"[\s-]+".join(map(re.escape, [*others, stem]))
-    # Chinese and Japanese have no spaces, so their words have no edges to find.
-    return re.compile(rf"(?<![0-9A-Za-zÀ-ɏЀ-ۿ]){words}{ending}(?![0-9A-Za-zÀ-ɏЀ-ۿ])", re.IGNORECASE)
+    if not term.strip():
+        return re.compile("(?!)")
+    *others, last = re.split(r"[\s-]+", term.strip())
+    words = r"[\s-]+".join([*map(re.escape, others), f"(?:{'|'.join(map(re.escape, _forms(last)))})"])
+    return re.compile(rf"(?<!{_LETTER})(?i:{words})(?!{_LETTER})")
+
+
+def _forms(word: str) -> list[str]:
+    forms = [word]
+    if word.isascii() and word[-1:].isalpha():
+        for one, other in (pair for both in _NUMBERS for pair in (both, both[::-1])):
+            stem = word[: len(word) - len(one)]
+            if word.lower().endswith(one) and len(stem) >= (3 if one else 1) and _takes(stem, one, other):
+                forms.append(stem + other)
+    return forms
+
+
+def _takes(stem: str, *endings: str) -> bool:
+    """Whether "boxes" is of "box", as "rates" is not of "rat"."""
+    return set(endings) != {"", "es"} or stem.lower().endswith(("s", "x", "z", "ch", "sh", "o"))
 
 
 def statement(mindmap: MindMap, start: str, label: str, end: str) -> str:

@@ -14,6 +14,9 @@ from gistmap.drawing.labels import BLANK
 
 NAME_LINE = "Name: ______________________   Date: __________"
 MOST_VERSIONS = 26
+BANK_LINE = 1500  # The most characters in one paragraph of the word bank, which has to fit a page.
+MOST_PLACED = 40  # More concepts than this take too long to place afresh, and are only moved apart.
+SPREAD = 1.4
 
 
 @dataclass(frozen=True)
@@ -65,8 +68,9 @@ def _add_sheet(booklet: Booklet, mindmap: MindMap, gaps: list[Blank], wishes: Wi
     if wishes.level == "easy" if wishes.word_bank is None else wishes.word_bank:
         booklet.write("Word bank", bold=True, before=12)
         words = sorted((" ".join(blank.answer.split()) for blank in gaps), key=str.casefold)
-        for first in range(0, len(words), 20):  # Each is set apart, so that Arabic does not reorder its neighbours.
-            booklet.write("\u200e" + "   ·   ".join(f"\u2068{word}\u2069" for word in words[first : first + 20]))
+        step = max(1, BANK_LINE // (max(map(len, words)) + 10))
+        for first in range(0, len(words), step):  # Each is set apart, so that Arabic does not reorder its neighbours.
+            booklet.write("\u200e" + "   ·   ".join(f"\u2068{word}\u2069" for word in words[first : first + step]))
     answers = {blank.answer: f"({marks[blank]})" for blank in gaps if not blank.is_link}
     clued = [blank for blank in gaps if blank.clue and wishes.level != "hard"]
     if clued:
@@ -80,6 +84,9 @@ def _with_room(mindmap: MindMap) -> MindMap:
     """Concepts are placed afresh, as the room around one would tell the length of its answer."""
     if not mindmap.is_concept:
         return mindmap
+    if len(mindmap.nodes) > MOST_PLACED + 1:
+        afloat = (replace(n, at=(SPREAD * n.at[0], SPREAD * n.at[1])) for n in mindmap.nodes.values() if n.at)
+        return mindmap.changed(*afloat)
     from gistmap.engines.concepts.placing import placed
 
     def stand_in(text: str, wide: str) -> str:

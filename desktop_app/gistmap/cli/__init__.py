@@ -1,8 +1,10 @@
 """The `gistmap` command. Private to gistmap."""
 
+import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 from gistmap.cli import options
 from gistmap.core.errors import GistmapError
@@ -21,5 +23,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:  # `gistmap read book.txt | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()
+    except OSError as error:
+        print(f"gistmap: {error.filename or 'the output'}: {error.strerror}. Choose another place.", file=sys.stderr)
+        _drop_output()
+        return 1
     return 0
+
+
+def _drop_output() -> None:
+    """Python would try to write what is left as it ends, and fail again."""
+    with suppress(io.UnsupportedOperation):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

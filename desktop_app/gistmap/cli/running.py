@@ -78,8 +78,9 @@ def worksheet(args: argparse.Namespace) -> None:
         Wishes(args.level, args.word_bank, args.versions, args.seed),
         booklet.Setup(args.paper, not args.black_and_white),
     )
-    sheets, keys = worksheet(_map_in(args), wishes, setup, apart=args.key not in (None, args.out))
-    write_files({path: pages.pdf() for path, pages in {args.out: sheets, args.key or args.out: keys}.items()})
+    is_apart = args.key is not None and args.key.resolve() != args.out.resolve()
+    sheets, keys = worksheet(_map_in(args), wishes, setup, apart=is_apart)
+    write_files({args.out: sheets.pdf()} | ({args.key: keys.pdf()} if is_apart else {}))
 
 
 def course(args: argparse.Namespace) -> None:

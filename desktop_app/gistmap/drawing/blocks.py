@@ -63,7 +63,7 @@ def icon_step(look: Tier) -> float:
 def build(node: Node, setting: Setting, children: list[Block]) -> Block:
     look = setting.look
     text = label(node.text, look, node.style, node.runs)
-    width, height = text.width + (len(node.icons) + bool(node.note) + bool(node.url)) * icon_step(look), text.height
+    width, height = text.width + (len(node.icons) + len(marks_of(node))) * icon_step(look), text.height
     if node.picture:
         _, size = pictures.image(node.picture)
         width, height = max(width, size.width()), height + size.height() + look.padding[1]

@@ -10,6 +10,7 @@ from itertools import product
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QFont, QPagedPaintDevice, QPageLayout, QPageSize, QPainter, QPdfWriter
 
+from gistmap.core.errors import GistmapError
 from gistmap.core.mindmap import LAYOUTS, MindMap
 from gistmap.drawing import painting, routing
 from gistmap.drawing.labels import BLANK, Label, label
@@ -157,7 +158,7 @@ class Booklet:
             if isinstance(device, QPdfWriter) or not painter.isActive():  # A printer cannot turn its paper in a job.
                 device.setPageLayout(self._sheet(paper := page.size))
             if not (device.newPage() if painter.isActive() else painter.begin(device)):
-                return
+                raise GistmapError("The printer or its file did not take the pages. Check it, or save them as a PDF.")
             painter.resetTransform()
             painter.scale(device.logicalDpiX() / 72, device.logicalDpiY() / 72)
             if page.size != paper:

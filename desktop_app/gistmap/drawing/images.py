@@ -11,7 +11,7 @@ from PySide6.QtSvg import QSvgGenerator
 from gistmap.drawing import painting, routing
 from gistmap.drawing.labels import Label, is_right_to_left
 from gistmap.drawing.layout import Layout
-from gistmap.drawing.style import WHITE, Theme
+from gistmap.drawing.style import WHITE
 
 MARGIN = 24
 _MARK = "gistmapline"
@@ -23,22 +23,22 @@ def area_of(layout: Layout) -> QRectF:
     return routing.bounds(layout).adjusted(-MARGIN, -MARGIN, MARGIN, MARGIN)
 
 
-def png(layout: Layout, theme: Theme = WHITE) -> bytes:
+def png(layout: Layout) -> bytes:
     area = area_of(layout)
     sides = area.width(), area.height()
     scale = min(SHARPNESS, LONGEST_SIDE / max(sides), math.sqrt(MOST_PIXELS / math.prod(sides)))
     image = QImage((area.size() * scale).toSize().expandedTo(QSize(1, 1)), QImage.Format.Format_RGB32)
-    image.fill(QColor(theme.paper))
+    image.fill(QColor(WHITE.paper))
     with QPainter(image) as painter:
         painter.scale(scale, scale)
         painter.translate(-area.topLeft())
-        painting.paint(painter, layout, area, theme)
+        painting.paint(painter, layout, area, WHITE)
     file = QBuffer()
     image.save(file, "PNG")  # type: ignore[call-overload]
     return bytes(file.data().data())
 
 
-def svg(layout: Layout, theme: Theme = WHITE) -> bytes:
+def svg(layout: Layout) -> bytes:
     area, file, generator = area_of(layout), QBuffer(), QSvgGenerator()
     generator.setOutputDevice(file)
     generator.setResolution(72)  # At which Qt writes a size of type in the units of the drawing.
@@ -68,8 +68,8 @@ def svg(layout: Layout, theme: Theme = WHITE) -> bytes:
 
     with QPainter(generator) as painter:
         family = QFontInfo(painter.font()).family()
-        painter.fillRect(area, QColor(theme.paper))
-        painting.paint(painter, layout, area, theme, write)
+        painter.fillRect(area, QColor(WHITE.paper))
+        painting.paint(painter, layout, area, WHITE, write)
     # Qt opens a group for every change of pen, and names the font by an alias of its own.
     text = re.sub(r"<g [^>]*>\s*</g>\s*", "", bytes(file.data().data()).decode(errors="replace"))
     text = re.sub(r'(<[^<>]*font-family=")[^"]*', rf"\1{family}, sans-serif", text)

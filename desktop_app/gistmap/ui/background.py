@@ -6,12 +6,14 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QApplication
 
 from gistmap.core.errors import Cancelled, DeviceFailed, GistmapError
 from gistmap.core.progress import Progress
 
 T = TypeVar("T")
+PATIENCE = 100  # Milliseconds between looks at whether a dialog has closed.
 
 
 class Background(QObject):
@@ -58,7 +60,7 @@ class Background(QObject):
             self._posted.emit(stop, lambda: self.progressed.emit(stage, share))
 
         def finish(then: Callable[[Any], None], outcome: object) -> None:
-            self._posted.emit(stop, lambda: self._finish(then, outcome))
+            self._posted.emit(stop, lambda: self._finish(stop, then, outcome))
 
         try:
             finish(done, work(progress))
@@ -79,7 +81,10 @@ class Background(QObject):
         if not stop.is_set():
             call()
 
-    def _finish(self, then: Callable[[Any], None], outcome: object) -> None:
+    def _finish(self, stop: threading.Event, then: Callable[[Any], None], outcome: object) -> None:
+        if QApplication.activeModalWidget():  # Its question is about the map as it is, so the map must not change.
+            QTimer.singleShot(PATIENCE, self, lambda: self._deliver(stop, lambda: self._finish(stop, then, outcome)))
+            return
         self._stop = None
         self.busy_changed.emit(False)  # Now, as what follows may be a question that waits.
         then(outcome)

@@ -28,22 +28,22 @@ def reporting(parent: QWidget) -> Iterator[None]:
 
 
 def ask_about_edits(parent: QWidget) -> Button:
-    choices = {Button.Save: "&Save", Button.Discard: "&Discard changes", Button.Cancel: "Cancel"}
+    choices = {Button.Save: "&Save", Button.Discard: "Discard changes", Button.Cancel: "Cancel"}
     return _ask(parent, "You have changed this map. Save it first?", choices)
 
 
 def ask_about_changed_file(parent: QWidget, path: Path) -> Button:
-    choices = {Button.Save: "Save under &another name…", Button.Yes: "&Replace it", Button.Cancel: "Cancel"}
+    choices = {Button.Save: "Save under &another name…", Button.Yes: "Replace it", Button.Cancel: "Cancel"}
     return _ask(parent, f"Another program has changed {path.name} since you opened or saved it.", choices)
 
 
 def ask_about_recovery(parent: QWidget, centre: str) -> Button:
-    choices = {Button.Open: "&Recover it", Button.Discard: "&Discard it", Button.Cancel: "&Later"}
+    choices = {Button.Open: "&Recover it", Button.Discard: "Discard it", Button.Cancel: "&Later"}
     return _ask(parent, f"gistmap stopped before your map “{centre[:80]}” was saved.", choices)
 
 
 def _ask(parent: QWidget, question: str, choices: dict[Button, str]) -> Button:
-    """The first choice is the default."""
+    """The first choice is the default. One that destroys work has no mnemonic, as a bare letter would press it."""
     box = _box(parent, QMessageBox.Icon.Question, question, Button.NoButton)
     for button, text in choices.items():
         box.addButton(button).setText(text)
@@ -61,7 +61,7 @@ def ask_text(
     dialog = QInputDialog(parent)
     dialog.setWindowTitle("gistmap")
     dialog.setTextEchoMode(echo)
-    dialog.setLabelText(prompt)
+    dialog.setLabelText(prompt.replace("&", "&&"))
     dialog.setTextValue(text)
     dialog.resize(460, dialog.height())
     for label in dialog.findChildren(QLabel):

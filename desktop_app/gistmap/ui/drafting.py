@@ -61,7 +61,7 @@ class Drafting:
             self._opened(document)
 
         self.folder = paths[0].parent
-        if len(paths) == 1 and paths[0].suffix.lower() in _map_suffixes():
+        if len(paths) == 1 and (paths[0].suffix.lower() in _map_suffixes() or self._window.recent.is_map(paths[0])):
             self._window.filing.open(paths[0])
         else:
             self._read(paths, {}, done)

@@ -58,6 +58,8 @@ class Editor(QObject):
 
     def show(self, mindmap: MindMap, selection: Sequence[str], link: str | None = None) -> None:
         was, self.map = self.map, mindmap
+        if (was.place, len(was.others)) != (mindmap.place, len(mindmap.others)):
+            self.severed = None  # Ids mean other nodes on another sheet.
         *others, last = selection
         if last not in mindmap.nodes:
             above = was.lineage(last) if last in was.nodes else []
@@ -67,10 +69,18 @@ class Editor(QObject):
             self.focus = None
         shown = path[: path.index(self.top)]
         last = next((key for key in reversed(shown) if mindmap.nodes[key].folded), last)
-        self.selection = (*(key for key in others if key in mindmap.nodes and key != last), last)
+        self.selection = (*(key for key in others if key != last and self._is_shown(key)), last)
         self.link = link if mindmap.link(link) in mindmap.shown_links else None
         self.changed.emit()
         self.selection_changed.emit()
+
+    def _is_shown(self, key: str) -> bool:
+        while key != self.top:
+            if key not in self.map.parents:
+                return False
+            if (key := self.map.parents[key]) != self.top and self.map.nodes[key].folded:
+                return False
+        return True
 
     def select(self, *keys: str) -> None:
         if keys and (keys != self.selection or self.link):

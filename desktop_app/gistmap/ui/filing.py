@@ -57,7 +57,7 @@ class Filing:
     def adopt(self, path: Path | None, stamp: Stamp = None) -> None:
         self.path, self.stamp = path and path.absolute(), stamp
         if path:
-            self._window.recent.add(path)
+            self._window.recent.add(path, is_map=True)
 
     def new(self, kind: str = "ksm") -> None:
         if self.may_discard():

@@ -103,8 +103,8 @@ class Proposing:
 
         def done(answer: MindMap) -> None:
             window.canvas.typing.finish()
-            if editor.map.place != asked.place:
-                return
+            if not document and (editor.map.place, len(editor.map.others)) != (asked.place, len(asked.others)):
+                return  # It was for another sheet.
             if editor.map is not asked:  # The person went on editing.
                 self._ask(name, change, key=key, is_a_look=is_a_look, run=run, document=document)
             elif answer == asked and not document:

@@ -43,7 +43,7 @@ class Recovery(QObject):
         """Whether the person took back a map that was open at a crash."""
         for path in self.abandoned():
             with dialogs.reporting(self._window):
-                mindmap = formats.load(path)
+                mindmap = _loaded(path)
                 answer = dialogs.ask_about_recovery(self._window, mindmap.nodes[mindmap.root].text)
                 if answer == dialogs.Button.Open:
                     self._window.present(mindmap, *_home_of(path))
@@ -97,6 +97,17 @@ class Recovery(QObject):
     def _schedule(self) -> None:
         if not self._timer.isActive():  # Restarting it would put the copy off for as long as the person kept editing.
             self._timer.start()
+
+
+def _loaded(path: Path) -> MindMap:
+    try:
+        return formats.load(path)
+    except GistmapError as error:
+        with suppress(OSError):  # So that it is not offered at every start.
+            path.rename(path.with_suffix(".damaged"))
+        raise GistmapError(
+            f"Unsaved work cannot be recovered. It is set aside as {path.stem}.damaged. {error}"
+        ) from error
 
 
 def _home_of(path: Path) -> tuple[Path | None, Stamp]:

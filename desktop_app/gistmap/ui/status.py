@@ -12,7 +12,7 @@ class Status(QStatusBar):
         super().__init__()
         self.summary = QLabel(textFormat=Qt.TextFormat.PlainText, indent=6)
         self._described: tuple[MindMap, str] | None = None
-        self._stage = QLabel()
+        self._stage = QLabel(textFormat=Qt.TextFormat.PlainText)
         self._bar = QProgressBar(textVisible=False)
         self._bar.setFixedSize(160, 12)
         self.cancel = QPushButton("Cancel")

@@ -3,10 +3,12 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QDialog, QFileDialog
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QLabel, QProgressDialog
 
 from gistmap import formats
 from gistmap.ui import dialogs
+from gistmap.ui.background import Background
 
 if TYPE_CHECKING:
     from gistmap.classroom.course import Outcome
@@ -55,8 +57,18 @@ def map_folder(window: "Window") -> None:
             more = len(outcome.failures) - MOST_LISTED
             dialogs.tell(window, "\n\n".join(outcome.failures[:MOST_LISTED] + [f"And {more} more."] * (more > 0)))
 
-    window.background.run(
-        "Mapping",
+    # A worker of its own, so that the person can go on drafting without cancelling it.
+    worker, dialog = Background(window), QProgressDialog(window, minimumDuration=0, autoReset=False)
+    dialog.setWindowTitle("Mapping a folder")
+    dialog.setLabel(QLabel(textFormat=Qt.TextFormat.PlainText))
+    dialog.setMinimumWidth(380)
+    dialog.canceled.connect(worker.cancel)
+    worker.progressed.connect(lambda stage, _: dialog.setLabelText(stage))
+    worker.progressed.connect(lambda _, share: dialog.setValue(round(100 * share)))
+    worker.busy_changed.connect(dialog.setVisible)
+    worker.failed.connect(lambda error: dialogs.tell(window, error))
+    worker.run(
+        "Looking for documents",
         lambda progress: course.map_folder(folder, folder / "maps", [formats.NATIVE], options, progress),
         done,
     )

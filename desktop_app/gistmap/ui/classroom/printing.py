@@ -78,21 +78,23 @@ class Printing(QDialog):
         with dialogs.reporting(self):
             booklet = self.booklet()
             self._count.setText(f"{len(booklet.pages)} page{'s' * (len(booklet.pages) > 1)}")
-            booklet.print_on(printer, range(printer.fromPage(), printer.toPage() + 1) if printer.toPage() else None)
+            booklet.print_on(printer)
 
     def _print(self) -> None:
         printer = QPrinter(QPrinter.PrinterMode.HighResolution)
         printer.setPageSize(QPageSize(PAPERS[self.paper.currentData()]))
         printer.setFullPage(True)
         if QPrintDialog(printer, self).exec():
-            self._paint(printer)
-            self.accept()
+            with dialogs.reporting(self):
+                wanted = range(printer.fromPage(), printer.toPage() + 1) if printer.toPage() else None
+                self.booklet().print_on(printer, wanted)
+                self.accept()
 
 
 class PrintingMap(Printing):
     def __init__(self, window: "Window") -> None:
         super().__init__(window, "Print")
-        self.large = self.choice("A &large map", {"A page for each branch": False, "Tiles of a poster": True}, False)
+        self.large = self.choice("A &large map", {"Split by its branches": False, "Tiles of a poster": True}, False)
         self.complete(self.preview)
 
     def booklet(self) -> Booklet:

@@ -59,7 +59,8 @@ class SourceText(QPlainTextEdit):
             self.centerCursor()
         self._tint()
 
-    def chosen(self) -> Span | None:
+    def chosen(self) -> Span:
+        """With no selection it is empty, and stands for the sentence at the cursor."""
         cursor = self.textCursor()
         return self._offset(cursor.selectionStart()), self._offset(cursor.selectionEnd())
 
