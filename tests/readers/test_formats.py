@@ -220,3 +220,22 @@ def test_prose_is_told_from_credits_and_code(write, listed, line, kept):
 def test_a_page_cut_inside_its_first_comment_has_no_text(write):
     with pytest.raises(gistmap.GistmapError, match="no text"):
         gistmap.read(write("a.html", "<!-- saved from"))
+
+
+def test_a_paragraph_inside_another_is_read_once(odt, listed):
+    assert listed(odt(f"<text:p>{PROSE}<text:p>{MORE}</text:p></text:p>")) == [PROSE, MORE]
+
+
+def test_a_chapter_that_is_listed_twice_is_read_once(packed, listed):
+    package = "".join(f'<item id="{key}" href="a"/><itemref idref="{key}"/>' for key in "ab")
+    members = {"META-INF/container.xml": '<c><rootfile full-path="p"/></c>', "p": f"<p>{package}</p>", "a": PROSE}
+    assert listed(packed("a.epub", members)) == [PROSE]
+
+
+@pytest.mark.parametrize("bullet", ["-", "•", "➢", "(1)", "a.", "b)"])
+def test_a_bullet_is_one_in_every_format(write, pdf, listed, bullet):
+    lines = [f"{bullet} Till", f"{bullet} Sand"]
+    paths = [write("a.txt", "\n".join(lines)), write("a.html", "".join(f"<p>{line}</p>" for line in lines))]
+    if bullet.isascii():
+        paths.append(pdf([(70, 200 + 12 * row, line) for row, line in enumerate(lines)]))
+    assert [listed(path) for path in paths] == [["- Till", "- Sand"]] * len(paths)

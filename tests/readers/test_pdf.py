@@ -175,3 +175,14 @@ def test_a_narrow_gutter_parts_columns_and_a_wide_space_does_not(pdf):
         space = 3 if row == len(lines) - 1 else (170 - sum(widths)) / (len(words) - 1)
         page += [(left + sum(widths[:i]) + i * space, 200 + 12 * (row % half), word) for i, word in enumerate(words)]
     assert texts(pdf(sorted(page, key=lambda word: word[1]))) == SENTENCES
+
+
+@pytest.mark.parametrize(
+    ("end", "start", "count"),
+    [("im 19.", "Jahrhundert", 1), ("im", "19. Jahrhundert", 1), ("um 19.", "Damals", 2)],
+)
+def test_an_ordinal_at_a_columns_end_closes_no_sentence(pdf, end, start, count):
+    left = ["Die Städte an den großen Flüssen wuchsen", f"mit der Eisenbahn und den Fabriken {end}"]
+    right = [f"{start} so schnell wie nie zuvor und", "zogen die Menschen vom Land zu sich."]
+    found = texts(pdf(column(left, top=200) + column(right, left=320, top=200)))
+    assert (" ".join(found), len(found)) == (" ".join(left + right), count)

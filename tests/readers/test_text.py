@@ -75,3 +75,30 @@ def test_too_much_text_is_refused(write, monkeypatch):
     monkeypatch.setattr(limits, "TEXT_BYTES", 100)
     with pytest.raises(gistmap.GistmapError, match="past the limit"):
         gistmap.read(write("a.txt", PROSE))
+
+
+@pytest.mark.parametrize("opening", ["", "# Cells\n", "It has these.\n", "It has these.\n\n", "- cell\n\n# Parts\n\n"])
+def test_a_markdown_list_may_start_with_a_tab(write, listed, opening):
+    path = write("a.md", f"{opening}\t- wall\n\t\t- cellulose\n\n\t- vacuole\n\nRun this.\n\n\tls the cell\n")
+    assert listed(path)[-4:] == ["- wall", "  - cellulose", "- vacuole", "Run this."]
+
+
+def test_a_tab_under_a_markdown_item_nests(write, listed):
+    assert listed(write("a.md", "- wall\n\t- cellulose\n")) == ["- wall", "  - cellulose"]
+
+
+def test_a_terminals_colour_codes_are_left_out(write, listed):
+    text = "The cell is \x1b[1;32malive\x1b[0m and it has these parts.\n\n\x1b[32m- wall\x1b(B\x1b[m\n- vacuole\n"
+    assert listed(write("a.txt", text)) == ["The cell is alive and it has these parts.", "- wall", "- vacuole"]
+    assert sentences(read_pasted(text)) == ["The cell is alive and it has these parts.", "wall", "vacuole"]
+
+
+def test_a_wrapped_item_runs_on_at_a_capital_but_not_into_a_topic():
+    item = "The wall of a cell was first seen in a slice of cork by\nRobert Hooke."
+    assert sentences(read_pasted(f"(a) {item}")) == [item.replace("\n", " ")]
+    notes = "- the wall of a cell was first seen in a slice of cork\nVacuoles\n- hold water"
+    assert sentences(read_pasted(notes))[0].endswith("cork")
+
+
+def test_a_dash_of_dialogue_is_no_bullet():
+    assert [block.depth for block in read_pasted("— Il pleut.\n\n— Oui, il pleut.").blocks] == [0, 0]

@@ -12,7 +12,7 @@ from gistmap.core.document import Document, Original
 from gistmap.core.errors import GistmapError, PasswordNeeded
 from gistmap.core.progress import Progress, silent
 from gistmap.readers import limits, recognising
-from gistmap.readers.assembly import assemble, titled
+from gistmap.readers.assembly import assemble, require_text, titled
 from gistmap.readers.passages import Extract, Passage, Request
 
 suffixes = recognising.suffixes
@@ -54,8 +54,7 @@ def _extract(path: Path, request: Request) -> Extract:
             raise GistmapError("only PDFs and slides have fixed pages. Choose no pages, or save it as PDF.")
         if request.pages and min(span.start for span in request.pages) > extract.pages:
             raise GistmapError(f"its last page is {extract.pages}. Choose pages up to that.")
-        if not extract.passages:
-            raise GistmapError("there is no text to map. Choose a document that has some.")
+        require_text(extract)
         return extract
 
 

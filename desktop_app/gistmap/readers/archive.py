@@ -3,7 +3,7 @@
 import io
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
 from lxml import etree
@@ -14,7 +14,7 @@ from gistmap.readers.markup import Element
 
 _BROKEN = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError)
 # What python-docx and python-pptx raise when a part or an element that they count on is missing.
-_MALFORMED = (LookupError, ValueError, AttributeError, TypeError)
+_MALFORMED = (LookupError, ValueError, AttributeError, TypeError, OverflowError)
 _MARKUP = (".xml", ".rels", ".html", ".xhtml", ".htm", ".opf")
 
 
@@ -31,6 +31,9 @@ def opened(data: bytes, kind: str, *errors: type[Exception]) -> Iterator[zipfile
             limits.check(markup, limits.MARKUP_BYTES, " of unpacked XML")
             if any(member.flag_bits & 1 for member in members):
                 raise encrypted()
+            # The formats allow no other methods, and zipfile does not bound what the others unpack at once.
+            if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
+                raise _damaged(kind)
             yield archive
     except etree.XMLSyntaxError as error:
         limits.check_nesting(limits.NESTING + ("depth" in str(error)))  # libxml2 stops at 256 levels.
@@ -42,6 +45,16 @@ def opened(data: bytes, kind: str, *errors: type[Exception]) -> Iterator[zipfile
 def xml(archive: zipfile.ZipFile, name: str) -> Element:
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
     return limits.within_nesting(etree.fromstring(archive.read(name), parser))
+
+
+def lineage(styles: Mapping[str, Element], key: str | None, parent: Callable[[Element], str | None]) -> list[Element]:
+    """A style and those that it is based on, the eldest first."""
+    chain: dict[str, Element] = {}
+    while key is not None and key in styles and key not in chain:
+        chain[key] = styles[key]
+        limits.check_nesting(len(chain))
+        key = parent(styles[key])
+    return list(reversed(chain.values()))
 
 
 def encrypted() -> GistmapError:

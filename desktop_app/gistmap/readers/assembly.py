@@ -17,6 +17,7 @@ _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\ufeff\ufffe\uffff\ud8
 _CJK = "\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef"
 _WRAPPED_CJK = re.compile(f"(?<=[{_CJK}])\n *(?=[{_CJK}])")
 _CITATION = re.compile(r"(?<=[.,;!?”。])(?:\[(?:\d{1,3}|citation needed)\])+|\[edit\]")  # As pasted from Wikipedia.
+_PILED_MARKS = re.compile(r"([^\w\s\x00-\x7f]{30})[^\w\s\x00-\x7f]+")  # Normalising sorts them, in quadratic time.
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 
 
@@ -25,7 +26,7 @@ def tidy(text: str) -> str:
         return " ".join(text.split())
     text = _CITATION.sub("", text)
     text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), _INVISIBLE.sub("", text))
-    return unicodedata.normalize("NFC", " ".join(_WRAPPED_CJK.sub("", text).split()))
+    return unicodedata.normalize("NFC", _PILED_MARKS.sub(r"\1", " ".join(_WRAPPED_CJK.sub("", text).split())))
 
 
 def join_wrapped(line: str, following: str) -> str:
@@ -51,10 +52,14 @@ def titled(extract: Extract) -> Extract:
     return replace(extract, passages=faked_headings.without_idle(passages), title=title)
 
 
+def require_text(extract: Extract) -> None:
+    if not extract.passages:
+        raise GistmapError("there is no text to map. Choose a document that has some.")
+
+
 def assemble(extract: Extract, name: str, progress: Progress) -> Document:
     passages = extract.passages
-    if not passages:
-        raise GistmapError("there is no text to map. Choose a document that has some.")
+    require_text(extract)
     limits.check(sum(len(passage.text) for passage in passages), limits.TEXT_BYTES, " of text")
     language = language_of(" ".join(passage.text for passage in passages))
     blocks: list[Heading | Paragraph] = []

@@ -25,7 +25,7 @@ def read(data: bytes, request: Request) -> Extract:
         items = {item.get("id"): item for item in package.iter("{*}item")}
         guide = {ref.get("href") for ref in package.iter("{*}reference") if ref.get("type") in _APPARATUS}
         spine = dict.fromkeys(ref.get("idref") for ref in package.iter("{*}itemref") if ref.get("linear") != "no")
-        present = set(files.namelist())
+        present, seen = set(files.namelist()), set()
         missing = sum(key not in items for key in spine)
         for done, item in enumerate(items[key] for key in spine if key in items):
             request.progress("Reading", done / len(spine))
@@ -36,6 +36,9 @@ def read(data: bytes, request: Request) -> Extract:
             if path not in present:
                 missing += 1
                 continue
+            if path in seen:
+                continue
+            seen.add(path)
             is_title_page = re.search(r"title[-_]?page", href, re.I)
             if href not in guide and "nav" not in item.get("properties", "").split() and not is_title_page:
                 root = markup.parse(_EMPTY_ELEMENT.sub(r"<\1\2></\1>", decode(files.read(path))))

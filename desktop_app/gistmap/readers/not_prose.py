@@ -40,6 +40,11 @@ def is_caption(text: str) -> bool:
     return bool(_CAPTION.match(text) or (_CREDIT.match(text) and (word_count(text) < 8 or not ends_sentence(text))))
 
 
+def is_closed(text: str) -> bool:
+    """It ends a sentence, or leads into a list."""
+    return ends_sentence(text) or text.endswith(":")
+
+
 def is_scrap(text: str, *, on_slide: bool = False) -> bool:
     """A table's cell, a diagram's label or a formula: a few words that are no sentence."""
     words = LETTERS.findall(text)

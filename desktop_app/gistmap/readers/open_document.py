@@ -19,6 +19,7 @@ _LEFT_OUT = (
     *(f"{_TEXT}{tag}" for tag in f"note tracked-changes ruby-text bibliography-mark {_INDEXES}".split()),
     f"{_OFFICE}annotation",
 )
+_APART = {*_LEFT_OUT, *_PARAGRAPHS}  # From the paragraph that holds them.
 _LEFT_OUT_STYLES = re.compile("Contents_20_|Caption|Preformatted|Subtitle")
 
 
@@ -33,18 +34,16 @@ def read(data: bytes, request: Request) -> Extract:
     @cache
     def look(name: str | None) -> dict[str, str]:
         """A style's text properties, with those that it inherits, and the names that it descends from."""
-        chain: list[str] = []
-        while name and name in styles and name not in chain:
-            chain.append(name)
-            name = styles[name].get(f"{_STYLE}parent-style-name")
-        groups = (group for key in reversed(chain) for group in styles[key].iter(f"{_STYLE}text-properties"))
-        return {key: value for group in groups for key, value in group.items()} | {"names": " ".join(chain)}
+        chain = archive.lineage(styles, name, lambda style: style.get(f"{_STYLE}parent-style-name"))
+        groups = (group for style in chain for group in style.iter(f"{_STYLE}text-properties"))
+        names = " ".join(style.get(f"{_STYLE}name") for style in reversed(chain))
+        return {key: value for group in groups for key, value in group.items()} | {"names": names}
 
     def runs(element: Element, inherited: dict[str, str]) -> Iterator[tuple[str, dict[str, str]]]:
         own = inherited | look(element.get(f"{_TEXT}style-name"))
         yield " " if element.tag in _SPACES else element.text or "", own
         for child in element:
-            if isinstance(child.tag, str) and child.tag not in _LEFT_OUT and not child.tag.startswith(_DRAW):
+            if isinstance(child.tag, str) and child.tag not in _APART and not child.tag.startswith(_DRAW):
                 yield from runs(child, own)
             yield child.tail or "", own
 

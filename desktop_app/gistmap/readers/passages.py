@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from gistmap.core.document import Box, Original
 from gistmap.core.parts import Pages
 from gistmap.core.progress import Progress
+from gistmap.readers import limits
 
 TYPEWRITER = re.compile(
     r"mono(?!type)|courier|consol|menlo|monaco|typewriter|\bcode|NimbusMon|^(?:CM|SF|EC|tx)TT", re.I
@@ -57,6 +58,7 @@ class Run:
 
 
 def passage_of(runs: list[Run], *, level: int = 0, depth: int = 0, size: float = 0, page: int | None = None) -> Passage:
+    limits.check_nesting(depth)  # Word and PowerPoint state it as a number.
     stretches = [""]
     for run in runs:
         if run.bold or run.italic or not run.text.strip():

@@ -4,14 +4,15 @@ import re
 from itertools import pairwise
 
 from gistmap.core.decoding import decode
-from gistmap.readers import faked_headings, limits, markdown
+from gistmap.language.sentences import ends_sentence
+from gistmap.readers import bullets, faked_headings, limits, markdown
+from gistmap.readers.not_prose import is_closed
 from gistmap.readers.passages import Extract, Passage, Request
+from gistmap.readers.recognising import COLOUR_CODE
 
 _MARKDOWN_HEADING = re.compile(r"(?:\A|\n\n)\s?#{1,6} (?![a-z]+ .*\.$)\S", re.M)
-_BULLET = re.compile(r"(?:[-*+–•◦▪·‣]|\d{1,2}[.)]|[a-z]\))\s+|[•・]")
 _UNDERLINE = re.compile(r"(=|-|~){3,}")
 _ITALIC = re.compile(r"(?<!\w)_([^_]{1,300})_(?!\w)")
-_ENDS_SENTENCE = re.compile(r"[.!?:。！？][\"'”’)」]*$")
 _CHAPTER = re.compile(r"(?i:chapter|part|book|section|unit|lesson)\s+(?:\d+|[IVXLC]+)\b")
 _GUTENBERG = re.compile(r"^\*\*\* ?(?:START|END) OF (?:THE|THIS) PROJECT GUTENBERG.*$", re.M)
 _GUTENBERG_CREDIT = re.compile(r"Produced by |End of (?:the )?Project Gutenberg", re.I)
@@ -24,6 +25,7 @@ def read(data: bytes, request: Request) -> Extract:
 
 
 def from_text(text: str) -> Extract:
+    text = COLOUR_CODE.sub("", text)
     if _MARKDOWN_HEADING.search(text):
         return markdown.from_text(text)
     title = ""
@@ -46,7 +48,7 @@ def _passages(lines: list[str], width: int) -> list[Passage]:
     indents: list[int] = []  # Of the open list items.
     for before, line in pairwise(["", *lines]):
         text = line.lstrip()
-        bullet = _BULLET.match(text)
+        bullet = bullets.TYPED.match(text)
         if not text:
             continue
         if _UNDERLINE.fullmatch(text):
@@ -57,7 +59,7 @@ def _passages(lines: list[str], width: int) -> list[Passage]:
         else:
             indent = len(line) - len(text)
             # An outline may be typed with indents alone.
-            is_item = bullet or (indent and before and not _ENDS_SENTENCE.search(text) and len(text) < width)
+            is_item = bullet or (indent and before and not is_closed(text) and len(text) < width)
             indents = [*(i for i in indents if i < indent), indent] if is_item else []
             limits.check_nesting(len(indents))
             found.append((Passage("", depth=len(indents)), [text]))
@@ -69,7 +71,7 @@ def _passages(lines: list[str], width: int) -> list[Passage]:
         heads_prose = passage.depth == 1 and not following.depth and len(following.text) > faked_headings.LONGEST
         if heads_prose and passage.text[0].isdigit() and faked_headings.could_be_heading(passage.text):
             passage.depth = 0
-        elif passage.depth and (bullet := _BULLET.match(passage.text)):
+        elif passage.depth and (bullet := bullets.TYPED.match(passage.text)):
             passage.text = passage.text[bullet.end() :]
     return passages
 
@@ -80,17 +82,20 @@ def _runs_on(before: str, line: str, width: int, *, bullet: bool, in_list: bool)
     # A wrapped line is one on which the next word would not have fitted.
     full = len(before) <= WIDEST_WRAP >= width and len(before) + len(line.split()[0]) >= 0.8 * width
     if bullet:
-        return full and not in_list and not _ENDS_SENTENCE.search(before)
+        return full and not in_list and not is_closed(before)
     if in_list:
-        return full and (line[0] == " " or line[0].islower())
-    return full or (line[0].islower() and not _ENDS_SENTENCE.search(before)) or before.endswith(",")
+        # With no indent, a capital may open the next topic of some notes, unless prose is cut at the very margin.
+        is_cut = len(before) + len(line.split()[0]) >= width
+        is_prose = len(line) >= 0.8 * width or (ends_sentence(line) and not is_closed(before))
+        return full and (line[0] == " " or line[0].islower() or (is_cut and is_prose))
+    return full or (line[0].islower() and not is_closed(before)) or before.endswith(",")
 
 
 def _find_headings(passages: list[Passage]) -> None:
     """Plain text has no bold, so a short line with no full stop counts if it is numbered or leads into something."""
     for passage, following in pairwise(passages):
         text = passage.text
-        leads = following.depth or len(following.text) > faked_headings.LONGEST or _ENDS_SENTENCE.search(following.text)
+        leads = following.depth or len(following.text) > faked_headings.LONGEST or is_closed(following.text)
         numbered = faked_headings.number_depth(text) or _CHAPTER.match(text)
         is_short = "\n" not in text and len(text.split()) <= 10 and not text[:1].islower() and not text.endswith(":")
         passage.bold = bool(is_short and (numbered or leads or passage is passages[0]))

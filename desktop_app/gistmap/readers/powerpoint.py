@@ -55,9 +55,10 @@ def _title(slide: Any, height: int) -> Any:
 
 def _is_title_slide(slide: Any) -> bool:
     kinds = {shape.placeholder_format.type for shape in (*slide.placeholders, *slide.slide_layout.placeholders)}
-    has_body = any(s.has_text_frame and s.text_frame.text for s in slide.placeholders if s != slide.shapes.title)
+    title = slide.shapes.title  # A search, each time that it is asked for.
+    has_body = any(s.has_text_frame and s.text_frame.text for s in slide.placeholders if s != title)
     is_bare = (
-        slide.shapes.title is not None
+        title is not None
         and not has_body
         and sum(len(shape.text_frame.text) for shape in slide.shapes if shape.has_text_frame) < 200
     )
@@ -80,7 +81,7 @@ def _contents(shapes: Iterable[Any], page: int) -> Iterator[Passage]:
 
 
 def _bullets(frame: Any, page: int) -> Iterator[Passage]:
-    return (passage_of(_runs(p), depth=p.level + 1, page=page) for p in frame.paragraphs if p.text.strip())
+    return (passage_of(_runs(p), depth=max(0, p.level) + 1, page=page) for p in frame.paragraphs if p.text.strip())
 
 
 def _runs(paragraph: Any) -> list[Run]:

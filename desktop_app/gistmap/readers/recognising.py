@@ -10,7 +10,8 @@ from gistmap.readers.passages import Extract, Request
 
 _PACKED = {".pdf": "PDF", ".docx": "Word document", ".odt": "text document", ".pptx": "presentation", ".epub": "e-book"}
 _OUR_SUFFIXES = (*_PACKED, ".html", ".htm", ".xhtml", ".md", ".markdown", ".txt", ".srt", ".vtt")
-_WEB_PAGE = re.compile(r"\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*){0,5}<(?:!doctype html|html|head|body)\b", re.I | re.S)
+_WEB_PAGE = re.compile(r"\s*(?><\?xml[^>]*>\s*|<!--.*?-->\s*)*<(?:!doctype html|html|head|body)\b", re.I | re.S)
+COLOUR_CODE = re.compile(r"(?:\x1b\(B)?\x1b\[[\d;]*[mK]")  # In what was saved from a terminal.
 _OTHER_OFFICE = re.compile(rb"(?:template|slideshow|macroEnabled(?:Template)?)\.main\+xml")
 _OTHERS = {
     b"{\\rtf": "this is an RTF file. Save it as .docx or PDF.",
@@ -26,7 +27,11 @@ def suffixes() -> list[str]:
 
 def extract(data: bytes, suffix: str, request: Request) -> Extract:
     is_theirs = suffix not in _OUR_SUFFIXES and suffix in suffixes()
-    name = suffix[1:] if is_theirs else _binary_reader(data, suffix) or _text_reader(data, suffix)
+    name = suffix[1:] if is_theirs else _binary_reader(data, suffix)
+    if name is None:
+        if b"\0" not in data:  # A few of these codes pass for binary data. In UTF-16 their bytes are letters.
+            data = re.sub(COLOUR_CODE.pattern.encode(), b"", data)
+        name = _text_reader(data, suffix)
     with plugins.blamed(plugins.READERS, name):
         found: Extract = plugins.load(plugins.READERS, name)(data, request)
         return found

@@ -17,11 +17,7 @@ _AFTER_CUE = re.compile(r"\n ?\n(?:NOTE\b.*|[^\n]*\n\Z)|\n\d+\s*\Z", re.S)
 
 
 def read(data: bytes, request: Request) -> Extract:
-    return from_text(decode(data))
-
-
-def from_text(text: str) -> Extract:
-    parts = TIMING.split(text.rstrip())[1:]
+    parts = TIMING.split(decode(data).rstrip())[1:]
     paragraphs: list[list[str]] = [[]]
     length, silent_from, previous = 0, 0.0, ""
     for i in range(0, len(parts), 3):

@@ -7,12 +7,11 @@ from itertools import groupby
 
 from gistmap.language.sentences import ends_sentence
 from gistmap.language.words import word_count
-from gistmap.readers import limits, not_prose
+from gistmap.readers import bullets, limits, not_prose
 from gistmap.readers.passages import Passage, Run
 
 BREAK = "\u2028"  # A line break that the author typed.
 SHORT_LINE = 60
-_BULLET = re.compile(r"([ \t\xa0]*)(?:([-*+–•◦▪·‣]|o(?=\t| {2})|\d{1,2}[.)]|[a-z]\))[ \t\xa0]+|([•・]))")
 
 
 def lines_of(runs: Sequence[Run]) -> list[list[Run]]:
@@ -29,7 +28,7 @@ def lines_of(runs: Sequence[Run]) -> list[list[Run]]:
     for line in lines[1:]:
         text = "".join(run.text for run in line)
         is_cut = len(before) < SHORT_LINE and not before.endswith(",") and not text.strip()[:1].islower()
-        if not before or is_cut or ends_sentence(before) or _BULLET.match(text):
+        if not before or is_cut or ends_sentence(before) or bullets.TYPED.match(text.lstrip()):
             parts.append(line)
         else:
             parts[-1] += [Run(" "), *line]
@@ -41,12 +40,13 @@ def nest_bullets(passages: Sequence[Passage]) -> None:
     """An item is inside the one before if it is indented further, or has a new kind of bullet."""
     above: list[tuple[int, str]] = []
     for passage in passages:
-        bullet = None if passage.level or passage.depth else _BULLET.match(passage.text)
-        sign = re.sub(r"\d+", "1", bullet[2] or bullet[3]) if bullet else ""
-        if bullet is None or (passage.bold and sign[0] == "1"):  # A numbered line in bold is a heading.
+        indent = len(passage.text) - len(passage.text.lstrip(" \t\xa0"))
+        bullet = None if passage.level or passage.depth else bullets.TYPED.match(passage.text, indent)
+        if bullet is None or (passage.bold and bullet[0][0].isdigit()):  # A numbered line in bold is a heading.
             above = []
             continue
-        item = (len(bullet[1].expandtabs(4)), "a)" if sign[0].isalpha() and sign != "o" else sign)
+        kind = re.sub(r"[a-z](?=[.)])", "a", re.sub(r"\d+", "1", bullet[0].rstrip()))
+        item = (len(passage.text[:indent].expandtabs(4)), kind)
         above = [*(above[: above.index(item)] if item in above else [a for a in above if a[0] <= item[0]]), item]
         limits.check_nesting(len(above))
         passage.text, passage.depth = passage.text[bullet.end() :], len(above)

@@ -6,10 +6,10 @@ from collections import Counter
 import trafilatura
 
 from gistmap.core.decoding import decode
-from gistmap.language.sentences import ends_sentence
 from gistmap.language.words import word_count
 from gistmap.readers import faked_headings, markup
-from gistmap.readers.passages import Extract, Passage, Request
+from gistmap.readers.not_prose import is_closed
+from gistmap.readers.passages import Extract, Request
 
 SHORTEST_PROSE = 60  # Shorter texts are in menus too.
 _SITE_NAME = re.compile(r"\s[|·–—-]\s(?!.*\s[|·–—-]\s).*")
@@ -20,30 +20,24 @@ _CHROME = re.compile(
 
 
 def read(data: bytes, request: Request) -> Extract:
-    return from_text(decode(data))
-
-
-def from_text(text: str) -> Extract:
+    text = decode(data)
     root = markup.parse(text)
     stated = (root.findtext(".//title") or "")[:500].strip()
     names = [" ".join("".join(heading.itertext()).split()) for heading in root.iter("h1")]
     title = next((name for name in names if name and name in stated), _SITE_NAME.sub("", stated))
     held = _prose_held(root, "".join((trafilatura.extract(text, include_comments=False) or "").split()))
     article = _article(root, held)
-    weight = _weight(article)
+    weight, linked = _weights(article)
     for element in list(article.iterdescendants()):
         is_chrome = element.tag in ("aside", "form") or _CHROME.search(f"{element.get('class')} {element.get('role')}")
-        if (is_chrome and 2 * held[element] < _weight(element) < weight / 2) or _is_menu(element):
+        is_menu = element.tag in ("ul", "ol") and linked[element] > 0.9 * weight[element]
+        if is_menu or (is_chrome and 2 * held[element] < weight[element] < weight[article] / 2):
             element.clear(keep_tail=True)
-    passages: list[Passage] = markup.passages(article)
+    passages = markup.passages(article)
     faked_headings.promote(passages)
     # What is left of the site's own labels and links is short, and is no sentence.
-    prose = [p for p in passages if p.level or p.depth or word_count(p.text) > 12 or _is_said(p.text.strip())]
+    prose = [p for p in passages if p.level or p.depth or word_count(p.text) > 12 or is_closed(p.text.strip())]
     return Extract(prose or passages, title)
-
-
-def _is_said(text: str) -> bool:
-    return ends_sentence(text) or text.endswith(":")
 
 
 def _prose_held(root: markup.Element, extracted: str) -> Counter[markup.Element]:
@@ -70,9 +64,12 @@ def _article(root: markup.Element, held: Counter[markup.Element]) -> markup.Elem
     )
 
 
-def _weight(element: markup.Element) -> int:
-    return sum(len(text.strip()) for text in element.itertext())
-
-
-def _is_menu(element: markup.Element) -> bool:
-    return element.tag in ("ul", "ol") and sum(map(_weight, element.iter("a"))) > 0.9 * _weight(element)
+def _weights(root: markup.Element) -> tuple[Counter[markup.Element], Counter[markup.Element]]:
+    """How much text lies under each element, and how much of that is in links."""
+    weight: Counter[markup.Element] = Counter()
+    linked: Counter[markup.Element] = Counter()
+    for element in reversed(list(root.iter())):
+        below = sum(weight[child] + len((child.tail or "").strip()) for child in element)
+        weight[element] = len((element.text or "").strip()) + below
+        linked[element] = weight[element] if element.tag == "a" else sum(linked[child] for child in element)
+    return weight, linked

@@ -46,11 +46,7 @@ def read(data: bytes, request: Request) -> Extract:
 
         @cache
         def styled(key: str | None, base: _Format) -> _Format:
-            chain: list[Element] = []
-            while key in styles and styles[key] not in chain:
-                chain.append(styles[key])
-                key = _value(styles[key], "w:basedOn")
-            for style in reversed(chain):
+            for style in archive.lineage(styles, key, lambda style: _value(style, "w:basedOn")):
                 base = _with(_named(base, (_value(style, "w:name") or "").lower()), style)
             return base
 

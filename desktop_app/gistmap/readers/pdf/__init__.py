@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 
 import pypdfium2 as pdfium
@@ -26,7 +26,8 @@ def read(data: bytes, request: Request) -> Extract:
         try:
             with closing(pdfium.PdfDocument(data, password=request.password)) as source:
                 limits.check(len(source), limits.PAGES, " pages")
-                count, stated, bookmarks = len(source), source.get_metadata_value("Title"), list(_bookmarks(source))
+                count, bookmarks = len(source), list(_bookmarks(source))
+                stated = _decoded(lambda: source.get_metadata_value("Title"))
                 pages = list(_pages(source, request))
         except pdfium.PdfiumError as error:
             raise _refusal(error, request) from error
@@ -96,15 +97,31 @@ def _pages(source: pdfium.PdfDocument, request: Request) -> Iterator[Page]:
 
 
 def _is_picture(page: pdfium.PdfPage) -> bool:
-    bounds = [picture.get_bounds() for picture in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])]
+    bounds = [_bounds(picture) for picture in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])]
     area = sum((right - left) * (top - bottom) for left, bottom, right, top in bounds)
     return bool(area > 0.5 * page.get_width() * page.get_height())
+
+
+def _bounds(picture: pdfium.PdfObject) -> tuple[float, float, float, float]:
+    """On the page. pdfium gives them within the form that holds the picture, which may be scaled."""
+    bounds: tuple[float, float, float, float] = picture.get_bounds()
+    while picture := picture.container:
+        bounds = picture.get_matrix().on_rect(*bounds)
+    return bounds
 
 
 def _bookmarks(source: pdfium.PdfDocument) -> Iterator[headings.Bookmark]:
     for bookmark in source.get_toc():
         if (place := bookmark.get_dest()) and (index := place.get_index()) is not None:
-            yield headings.Bookmark(bookmark.get_title(), bookmark.level + 1, index + 1)
+            yield headings.Bookmark(_decoded(bookmark.get_title), bookmark.level + 1, index + 1)
+
+
+def _decoded(title: Callable[[], str]) -> str:
+    """pypdfium2 decodes strictly, and a title may have been cut in the middle of a surrogate pair."""
+    try:
+        return title()
+    except UnicodeDecodeError as error:
+        return error.object.decode(error.encoding, "ignore")
 
 
 def _refusal(error: pdfium.PdfiumError, request: Request) -> GistmapError:

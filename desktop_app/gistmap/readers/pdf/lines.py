@@ -1,13 +1,11 @@
 """A page as printed lines, whether they come from its text layer or from OCR."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from gistmap.core.document import Box
 
-BULLET = re.compile(r"(?:[-*–—]|\(?\d{1,2}[.)]|\(?[a-z]\)|[a-z]\.) |[•◦▪▫■□●○‣⁃∙·▶►▸➢➤✓✔❑❖◆◇★→] ?")
 SOFT_HYPHEN = "\xad"  # Ends a line that breaks inside a word.
 
 

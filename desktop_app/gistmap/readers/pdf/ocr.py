@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 import pypdfium2 as pdfium
 
+from gistmap.readers import bullets
 from gistmap.readers.assembly import tidy
-from gistmap.readers.pdf.lines import BULLET, Line, Page
+from gistmap.readers.pdf.lines import Line, Page
 
 LONGER_SIDE = 2000  # In pixels: about 170 dots an inch on A4, and the most that RapidOCR keeps.
 SAME_TYPE = 1.3  # The height of a line's box wavers this much with its letters and the page's slant.
@@ -29,7 +30,7 @@ def read_page(source: pdfium.PdfPage, number: int) -> Page:
         size = float(np.linalg.norm(points[3] - points[0]))
         if text := tidy(found):
             line = Line(text, float(points[0, 0]), float(points[1, 0]), float(points[:, 1].mean()), size, page)
-            line.hang = line.left + size if BULLET.match(text) else 0
+            line.hang = line.left + size if bullets.PRINTED.match(text) else 0
             page.lines.append(line)
     usual = round(median(line.size for line in page.lines)) if page.lines else 0
     for line in page.lines:

@@ -6,18 +6,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from statistics import median
 
-from gistmap.language.sentences import ends_sentence
+from gistmap.language.sentences import ends_sentence, sentence_spans
+from gistmap.readers import bullets
 from gistmap.readers.assembly import join_wrapped
-from gistmap.readers.not_prose import is_caption, is_scrap
+from gistmap.readers.not_prose import is_caption, is_closed, is_scrap
 from gistmap.readers.passages import Passage
 from gistmap.readers.pdf.furniture import IMPRINT
-from gistmap.readers.pdf.lines import BULLET, SOFT_HYPHEN, Line, Page
+from gistmap.readers.pdf.lines import SOFT_HYPHEN, Line, Page
 from gistmap.readers.pdf.order import Block, blocks_of
 
 Lines = list[Line]
 
 LOOK_BACK = 12  # How many captions, footnotes and labels may lie between two halves of a sentence.
 _FOOTNOTE = re.compile(r"[*†‡]|[^\w\s]?\d{1,3}\.? ?\D")
+_ORDINAL = re.compile(r"\d{1,2}\.")
 _SPELLING = re.compile(r"[^\W\d]+(?:-[^\W\d]+)*")
 
 
@@ -48,7 +50,7 @@ def _starts_anew(paragraph: Lines, line: Line, block: Block) -> bool:
     first, last = paragraph[0], paragraph[-1]
     if line.level or last.level:
         return line.level != last.level
-    ended = ends_sentence(last.text) or last.text.endswith(":")
+    ended = is_closed(last.text)
     # A wrapped line is one on which the next word would not have fitted.
     wrapped = block.right - last.right < (min(len(line.text.split()[0]), 20) * 0.55 + 1) * line.size
     if line.hang:
@@ -113,9 +115,11 @@ def _is_small_print(lines: Lines) -> bool:
 
 def _carries_on(before: Lines, after: Lines) -> bool:
     last, first = before[-1], after[0]
-    if last.level or first.level or first.hang or before[0].code or first.code or abs(last.size - first.size) > 0.5:
+    if last.level or first.level or before[0].code or first.code or abs(last.size - first.size) > 0.5:
         return False
-    if ends_sentence(last.text) or last.text.endswith(":") or _ems(last) < 7 or is_caption(before[0].text):
+    if _ems(last) < 7 or is_caption(before[0].text):
+        return False
+    if (first.hang or is_closed(last.text)) and not _meet_at_ordinal(last, first):
         return False
     if last.page is first.page and first.baseline > last.baseline:
         is_full = last.right > max(line.right for line in after) - 4 * last.size
@@ -127,6 +131,14 @@ def _carries_on(before: Lines, after: Lines) -> bool:
     is_full = last.right - last.left > 0.8 * max(line.right - line.left for line in (*before[-3:], *after[:3]))
     is_prose = last.bold == first.bold and not is_caption(first.text) and _ems(last) > 11
     return is_full and (first.text[0].islower() or (is_prose and (len(after) > 1 or ends_sentence(first.text))))
+
+
+def _meet_at_ordinal(last: Line, first: Line) -> bool:
+    """The number in "im 19. Jahrhundert" looks like the end of a sentence on one line, and a bullet on the next."""
+    words = [*last.text.split()[-2:], *first.text.split()[:2]]
+    if len(words) < 4 or not words[3 if first.hang else 2].istitle():
+        return False
+    return bool(_ORDINAL.fullmatch(words[2 if first.hang else 1])) and len(sentence_spans(" ".join(words))) == 1
 
 
 def _floats(lines: Lines, following: Line, body: float) -> bool:
@@ -148,7 +160,7 @@ def passages_of(paragraphs: Sequence[Lines]) -> list[Passage]:
         passage = Passage("", first.level, size=first.size, page=first.page.number)
         passage.bold = all(line.bold for line in lines)
         passage.marked = [] if passage.bold else [term for line in lines for term in line.marked]
-        bullet = BULLET.match(first.text) if first.hang and not first.level else None
+        bullet = bullets.PRINTED.match(first.text) if first.hang and not first.level else None
         if bullet and not (passage.bold and first.text[0].isdigit()):
             if indents and abs(first.left - indents[-1]) > 8 * first.size:  # Another column.
                 indents = []

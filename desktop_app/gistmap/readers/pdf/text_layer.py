@@ -33,9 +33,7 @@ def read_page(source: pdfium.PdfPage, number: int) -> Page:
     shown = [
         w for w in words if w.type.turns == turns and x <= w.right and w.left <= far_x and y <= w.baseline <= far_y
     ]
-    page.mirrored = 2 * sum(word.text[0] >= "\u0590" and bool(_LEFTWARD.match(word.text)) for word in shown) > len(
-        shown
-    )
+    page.mirrored = 2 * sum(bool(_LEFTWARD.match(word.text)) for word in shown) > len(shown)
     if page.mirrored:
         shown = [word._replace(left=x + far_x - word.right, right=x + far_x - word.left) for word in shown]
     page.lines = lines_of(shown, page, x, y)
@@ -74,7 +72,8 @@ def _words(layer: Any, text: str) -> Iterator[Word]:
                 if _upright(x.value, y.value, style.turns)[1] < baseline - 0.2 * style.size:
                     word = word[:-40] + footnoted[1] + footnoted[2]
             word = word.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-        yield Word(word, left, max(left, right), baseline, style)
+        if word and math.isfinite(left + right + baseline):
+            yield Word(word, left, max(left, right), baseline, style)
 
 
 def _upright(x: float, y: float, turns: int) -> tuple[float, float]:
@@ -87,6 +86,8 @@ def _type(layer: Any, index: int, piece: Any, faces: dict[bytes, tuple[bool, ...
     raw.FPDFText_GetMatrix(layer, index, matrix)
     size = raw.FPDFText_GetFontSize(layer, index) * math.hypot(matrix.c, matrix.d)
     angle = -math.degrees(math.atan2(matrix.b, matrix.a)) / 90
+    if not math.isfinite(size + angle):  # Past the range of pdfium's floats. It is left out, as slanted type is.
+        size, angle = 0, 0.5
     font = raw.FPDFTextObj_GetFont(piece)
     face = faces.get(bytes(font)) or faces.setdefault(bytes(font), _face(font))
     return Type(max(1, round(abs(size) * 2) / 2), round(angle) % 4 if abs(angle - round(angle)) < 0.1 else -1, *face)

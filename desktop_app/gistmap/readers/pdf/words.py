@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from gistmap.readers import bullets
 from gistmap.readers.assembly import tidy
-from gistmap.readers.pdf.lines import BULLET, SOFT_HYPHEN, Line, Page
+from gistmap.readers.pdf.lines import SOFT_HYPHEN, Line, Page
 
 # In type sizes. A gap between the first two is a gutter if it lines up with others, and above them if nothing spans it.
 NARROWEST_GUTTER, USUAL_GUTTER, WIDEST_SPACE = 0.75, 1.4, 6
@@ -95,7 +96,9 @@ def _follows(run: list[Word], main: Word, word: Word) -> bool:
 def _is_bullet(word: Word, following: Word) -> bool:
     """A symbol font's bullet may be read as any character. "o" is Word's second one, and a Spanish word."""
     is_sign = len(word.text) == 1 and (word.text == "o" or unicodedata.category(word.text)[:2] in ("Cc", "Co", "So"))
-    return bool(BULLET.fullmatch(word.text + " ")) or ((is_sign or word.text == "§") and word.type != following.type)
+    return bool(bullets.PRINTED.fullmatch(word.text + " ")) or (
+        (is_sign or word.text == "§") and word.type != following.type
+    )
 
 
 def _is_bare_number(word: Word, following: Word) -> bool:
@@ -108,10 +111,10 @@ def _line(run: list[Word], page: Page, x: float, y: float) -> Line:
     texts = [word.text for word in run]
     hang = 0.0
     if len(run) > 1 and _is_bullet(run[0], run[1]):
-        hang, texts[0] = run[1].left - x, texts[0] if BULLET.match(texts[0] + " ") else "•"
+        hang, texts[0] = run[1].left - x, texts[0] if bullets.PRINTED.match(texts[0] + " ") else "•"
     elif len(run) > 1 and _is_bare_number(*run[:2]):
         hang, texts[0] = run[1].left - x, texts[0] + "."
-    elif BULLET.match(texts[0]):
+    elif bullets.PRINTED.match(texts[0]):
         hang = run[0].left + run[0].type.size - x
     words = run[1:] if hang and len(run) > 1 else run
     styles = [word.type for word in words]
