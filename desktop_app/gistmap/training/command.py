@@ -70,7 +70,7 @@ def add_models(parser: argparse.ArgumentParser) -> None:
         "story", help="the links of news maps", formatter_class=argparse.ArgumentDefaultsHelpFormatter
     )
     _add_files(story, "paragraphs and map")
-    story.add_argument("--freedom", type=_fraction, default=0.0005, help="the inverse of the L2 penalty")
+    story.add_argument("--freedom", type=_above_zero, default=0.0005, help="the inverse of the L2 penalty")
     story.add_argument("--mrd", choices=("with", "without"), default="with", help="without turns MRD off in study")
 
 
@@ -80,11 +80,12 @@ def run(args: argparse.Namespace) -> None:
     except ModuleNotFoundError as error:
         raise GistmapError(f"Training needs {error.name}. Install gistmap with its [train] extra.") from error
     settings = {field.name: getattr(args, field.name) for field in fields(trainer.Settings)}
+    checked = trainer.Settings(**settings)
     try:
         args.out.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise GistmapError(f"{args.out}: cannot make this folder ({error.strerror}). Choose another.") from error
-    card = trainer.train(args.data, args.out, trainer.Settings(**settings), _command(args, settings))
+    card = trainer.train(args.data, args.out, checked, _command(args, settings))
     print(json.dumps(card.scores))
 
 
@@ -106,6 +107,12 @@ def _fraction(text: str) -> float:
     return float(text)
 
 
+def _above_zero(text: str) -> float:
+    if not 0 < float(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not above 0 and below 1")
+    return float(text)
+
+
 def _add_files(parser: argparse.ArgumentParser, record: str) -> None:
     parser.add_argument("data", type=Path, metavar="DATA", help=f"JSON Lines (or .xz) with {record}")
     parser.add_argument("-o", "--out", type=Path, required=True, default=argparse.SUPPRESS, help="the model's folder")
@@ -115,7 +122,7 @@ def _add_common(parser: argparse.ArgumentParser, record: str, *, epochs: int, ba
     _add_files(parser, record)
     parser.add_argument("--epochs", type=positive, default=epochs, help="passes over the data")
     parser.add_argument("--batch", type=positive, default=batch, help="examples a step")
-    parser.add_argument("--rate", type=_fraction, default=rate, help="learning rate at the start")
+    parser.add_argument("--rate", type=_above_zero, default=rate, help="learning rate at the start")
     parser.add_argument("--seed", type=int, default=0, help="of all that is random")
     parser.add_argument("--device", choices=("cpu", "cuda"), default="cpu", help="where the network runs")
 

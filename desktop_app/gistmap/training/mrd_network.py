@@ -7,6 +7,7 @@ Each network is two modules, so that a sentence is encoded once however many pai
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import torch
@@ -69,8 +70,9 @@ class Encoder(nn.Module):
         self.dropout = nn.Dropout(sizes.dropout)
         self.governor = BiLSTM(vectors.shape[1], sizes.width)
         self.governed = BiLSTM(vectors.shape[1], sizes.width)
-        self.governor_views = LastStates() if variant == "dlmg" else Perspectives(sizes)
-        self.governed_views = None if variant == "mrd" else LastStates() if variant == "dlmg" else Perspectives(sizes)
+        views = LastStates if variant == "dlmg" else partial(Perspectives, sizes)
+        self.governor_views = views()
+        self.governed_views = None if variant == "mrd" else views()
 
     def forward(self, ids: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         mask = (ids != PADDING).float()

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import torch
@@ -15,19 +15,14 @@ from gistmap.inference.parsing import ROLES, inputs_of
 from gistmap.inference.tagging import TAGS, tagger
 from gistmap.training import teacher
 from gistmap.training.exporting import graph, write_model
-from gistmap.training.fitting import CHECKPOINT, Schedule, fit
+from gistmap.training.fitting import CHECKPOINT, fit
 from gistmap.training.mrd_network import BiLSTM
+from gistmap.training.teacher import IGNORED, Settings
 
 WIDTH, ARC = 224, 96
 REACH = 20  # Heads further off than this share one bias.
-_IGNORED = -100
 
 Sample = tuple[list[str], list[tuple[int, int]]]  # The tokens, and the head and role of each.
-
-
-@dataclass(frozen=True)
-class Settings(Schedule):
-    teacher: str
 
 
 class Network(nn.Module):
@@ -77,7 +72,7 @@ def train(data: Path, out: Path, settings: Settings, command: str) -> Card:
         marks = []
         for tags, vectors, heads, roles in checks:
             found = network(tags, vectors)
-            scored = (heads != _IGNORED) & (roles != ROLES.index("punct"))
+            scored = (heads != IGNORED) & (roles != ROLES.index("punct"))
             marks.append(torch.stack([found[0] == heads, (found[0] == heads) & (found[1] == roles)], 2)[scored])
         right = torch.cat(marks).float()
         same_head, same_role = (round(share, 3) for share in right.mean(0).tolist())
@@ -110,18 +105,18 @@ def _sample(tokens: list[str], theirs: list[Span | None]) -> Sample:
         if span and head is not None:
             arcs.append((head, ROLES.index(span.root.dep_) if span.root.dep_ in ROLES else 0))
         else:
-            arcs.append((_IGNORED, _IGNORED))
+            arcs.append((IGNORED, IGNORED))
     return tokens, arcs
 
 
 def _batches(samples: list[Sample], settings: Settings) -> list[tuple[Tensor, ...]]:
     """Tags, vectors, heads and roles. Sentences of like length go together, which saves the work of padding."""
-    usable = [sample for sample in samples if any(head != _IGNORED for head, _ in sample[1])]
+    usable = [sample for sample in samples if any(head != IGNORED for head, _ in sample[1])]
     samples = sorted(random.Random(settings.seed).sample(usable, len(usable)), key=lambda sample: len(sample[0]) // 4)
     batches = []
     for start in range(0, len(samples), settings.batch):
         tokens, arcs = zip(*samples[start : start + settings.batch], strict=True)
         inputs = inputs_of(tagger(devices.choose("cpu"))(tokens)).values()
-        targets = nn.utils.rnn.pad_sequence([torch.tensor(row) for row in arcs], True, _IGNORED)
+        targets = nn.utils.rnn.pad_sequence([torch.tensor(row) for row in arcs], True, IGNORED)
         batches.append((*map(torch.from_numpy, inputs), *targets.unbind(2)))
     return batches

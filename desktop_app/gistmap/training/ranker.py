@@ -50,11 +50,9 @@ def train(data: Path, out: Path, settings: Settings, command: str) -> Card:
     books = {record["book"] for record in records}
     if settings.hold_out not in books or len(books) < 2:
         raise GistmapError(f"{data}: --hold-out must name one of its books, and not the only one.")
-    stories = (
-        read_records(data.parent / settings.news, ("paragraphs", "highlights"))[: settings.stories]
-        if settings.news
-        else []
-    )
+    stories = []
+    if settings.news:
+        stories = read_records(data.parent / settings.news, ("paragraphs", "highlights"))[: settings.stories]
     tagger = tagging.tagger(devices.choose("cpu"))
     every = tqdm([*records, *map(labelling.as_section, stories)], "Tagging", disable=None)
     sections = [(record, passage) for record in every for passage in labelling.tagged(record["body"], tagger)]
@@ -71,11 +69,8 @@ def train(data: Path, out: Path, settings: Settings, command: str) -> Card:
     terms, sentences, breaks = [], [], []
     for record, passage in sections:
         features = term_features(passage, cues, tagger.rarity)
-        terms.append(
-            Example(
-                features, labelling.term_labels(record, passage, features, tagger), record["book"] == settings.hold_out
-            )
-        )
+        labels = labelling.term_labels(record, passage, features, tagger)
+        terms.append(Example(features, labels, held_out=record["book"] == settings.hold_out))
     network = learn("terms", [e for e in terms if e.labels["glossary"].max() == 1 or not e.held_out])
     for (record, passage), example in zip(sections, terms, strict=True):
         if record["book"]:
@@ -84,14 +79,15 @@ def train(data: Path, out: Path, settings: Settings, command: str) -> Card:
             breaks.append(Example(of_breaks, labelling.break_labels(passage), example.held_out))
     learn("sentences", [example for example in sentences if example.labels["overlap"].any()])
     learn("breaks", [example for example in breaks if example.labels["starts"].any()])
+    taught = ", ".join(sorted(books - {settings.hold_out}))
+    sources = f"{data.name}: {taught}, with their authors' glossaries, summaries and headings."
+    if stories:
+        sources += f" {settings.news}: {len(stories)} stories, with their editors' highlights."
     card = Card(
         name="ranker",
         task="ranking",
         description="Scores English terms, sentences and topic breaks for the study engine.",
-        data=f"{data.name}: {', '.join(sorted(books - {settings.hold_out}))}, with their authors' "
-        "glossaries, summaries and headings."
-        + f" {settings.news}: {len(stories)} stories, with their editors' highlights."
-        * bool(stories),
+        data=sources,
         licence="MIT",
         command=command,
         settings=asdict(settings),

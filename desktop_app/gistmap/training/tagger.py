@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -15,21 +15,16 @@ from gistmap.inference.tagging import SHAPES, TAGS, Spelling
 from gistmap.language.wordpieces import PADDING
 from gistmap.training import teacher, word_vectors
 from gistmap.training.exporting import graph, write_model
-from gistmap.training.fitting import CHECKPOINT, Schedule, fit
+from gistmap.training.fitting import CHECKPOINT, fit
 from gistmap.training.mrd_network import BiLSTM
+from gistmap.training.teacher import IGNORED, Settings
 
 EMBEDDING = 96
 WIDTH = 128
 FRAGMENTS = 0.3
-_IGNORED = -100
 _MERGED = {"NNPS": "NNP", "JJS": "JJR", "VBP": "VB", "RBR": "RB", "RBS": "RB", "RP": "RB", "PDT": "DT", "EX": "PRP"}
 
 Sample = tuple[list[str], list[int]]
-
-
-@dataclass(frozen=True)
-class Settings(Schedule):
-    teacher: str
 
 
 class Network(nn.Module):
@@ -62,8 +57,8 @@ def train(data: Path, out: Path, settings: Settings, command: str) -> Card:
 
     def predict(batch: Sequence[Sample]) -> tuple[Tensor, Tensor]:
         logits, _ = network(torch.from_numpy(spelling.batch([tokens for tokens, _ in batch])))
-        tags = nn.utils.rnn.pad_sequence([torch.tensor(tags) for _, tags in batch], True, _IGNORED)
-        return logits[tags != _IGNORED], tags[tags != _IGNORED]
+        tags = nn.utils.rnn.pad_sequence([torch.tensor(tags) for _, tags in batch], True, IGNORED)
+        return logits[tags != IGNORED], tags[tags != IGNORED]
 
     def loss(batch: Sequence[Sample], chance: random.Random) -> Tensor:
         varied = [_fragment(sample, chance) if chance.random() < FRAGMENTS else sample for sample in batch]

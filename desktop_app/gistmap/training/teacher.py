@@ -5,6 +5,7 @@ spaCy's trained pipelines are not on PyPI, so an install cannot depend on one.
 
 import zlib
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,10 +17,17 @@ from gistmap.core.errors import GistmapError
 from gistmap.language.sentences import sentence_spans
 from gistmap.language.words import token_spans
 from gistmap.training.corpus import read_records
+from gistmap.training.fitting import Schedule
 
 LONGEST = 60
+IGNORED = -100  # The label that torch's cross entropy passes over.
 
 T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Settings(Schedule):
+    teacher: str
 
 
 def lessons(
