@@ -144,3 +144,18 @@ def test_other_peoples_software_reads_every_concept_and_link(shared, mindmap, tm
         found += node["children"]
     assert sorted(node["text"] for node in found) == sorted(node.text for node, depth in mindmap.walk() if depth)
     assert (sum(node["links"] for node in found), found[0]["warnings"]) == (len(mindmap.links), [])
+
+
+def test_initials_are_no_second_concept():
+    text = (
+        "The ideal mechanical advantage of a lever is the ratio of its arms. A long lever has a large IMA. "
+        "The IMA of a ramp depends on its slope. Friction does not change the IMA. "
+        "A pulley has an ideal mechanical advantage of one."
+    )
+    texts = [node.text for node in gistmap.generate(read_pasted(text), kind="concept", nodes=12).nodes.values()]
+    assert len({"IMA", "ideal mechanical advantage"}.intersection(texts[1:])) == 1
+
+
+def test_a_long_word_gets_room_for_one_line():
+    _, height = concepts.size_of("Donaudampfschifffahrtsgesellschaft", concepts.CONCEPT_TYPE)
+    assert height == concepts.size_of("Donau", concepts.CONCEPT_TYPE)[1]

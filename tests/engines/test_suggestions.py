@@ -88,7 +88,7 @@ def test_regrowing_maps_what_the_document_says_of_one_node(analysis, document):
     assert (mindmap.root, {"pigment", "Carotenoids", "RuBisCO"} & texts) == (key, {"pigment", "Carotenoids"})
     smaller = suggestions.proposed_again(analysis, mindmap, 5)
     assert (smaller.root, len(smaller.nodes), smaller.nodes.keys() <= mindmap.nodes.keys()) == (key, 5, True)
-    with pytest.raises(gistmap.GistmapError, match="does not mention"):
+    with pytest.raises(gistmap.GistmapError, match="says nothing about"):
         suggestions.regrown(analysis, edits.add(whole, "own", "volcano", key), "own")
 
 

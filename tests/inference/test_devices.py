@@ -60,6 +60,11 @@ def test_doctor_compares_the_devices(gpu, sample, capsys, drift):
     assert ("other maps" in capsys.readouterr().out) == bool(drift)
 
 
+def test_a_release_that_ignores_the_keyword_does_not_fall_back_either(gpu):
+    session = devices.Session((shipped_folder("mrd") / "encoder.onnx").read_bytes(), devices.choose("cuda"))
+    assert not session._session._enable_fallback
+
+
 def test_auto_takes_cuda_where_it_runs(gpu):
     assert [devices.choose(wanted).name for wanted in ("auto", "cuda", "cpu")] == ["CUDA", "CUDA", "CPU"]
 

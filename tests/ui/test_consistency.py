@@ -147,7 +147,7 @@ class Editing(RuleBasedStateMachine):
             else:
                 self.propose(suggestions.grown(self.analysis, self.map, self.key(n), 3))
         except gistmap.GistmapError as refusal:
-            assert (how, "does not mention" in str(refusal)) == ("regrow", True)
+            assert (how, "says nothing about" in str(refusal)) == ("regrow", True)
 
     @rule(steps=st.integers(-3, 3))
     def undo_or_redo(self, steps):

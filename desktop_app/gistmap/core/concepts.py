@@ -1,6 +1,7 @@
 """The edits of a concept map, and its way to and from a tree."""
 
 import math
+import re
 import textwrap
 import unicodedata
 from collections import defaultdict
@@ -15,13 +16,15 @@ from gistmap.core.mindmap import CENTRE, Branch, Link, MindMap, Node, Point
 TOP = 90  # How far below the title the concepts begin.
 CONCEPT_TYPE, LABEL_TYPE = 17, 15  # In pixels.
 LINE = 9  # Where text wraps, in multiples of its type size.
+LONG_WORD = re.compile(r"\b[A-Za-zÀ-ɏЀ-ӿ]{14,34}\b")  # It makes its node wider, and is not cut in two.
 
 
 def size_of(text: str, type_size: int) -> Point:
     """Generously, as places are chosen where no font is at hand."""
     wide = sum(unicodedata.east_asian_width(character) in "WF" for character in text) / max(1, len(text))
     letter = 0.6 + 0.4 * wide
-    lines = [line for part in text.splitlines() for line in textwrap.wrap(part, int((LINE + 1) / letter))] or [""]
+    room = max([int((LINE + 1) / letter), *map(len, LONG_WORD.findall(text))])
+    lines = [line for part in text.splitlines() for line in textwrap.wrap(part, room)] or [""]
     return (max(map(len, lines)) * letter + 1) * type_size, (1.37 * len(lines) + 0.6) * type_size
 
 

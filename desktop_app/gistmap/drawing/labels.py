@@ -1,7 +1,6 @@
 """A node's text, wrapped and measured."""
 
 import math
-import re
 import unicodedata
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -9,12 +8,12 @@ from functools import cache, lru_cache
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QTextLayout, QTextOption
 
+from gistmap.core.concepts import LONG_WORD
 from gistmap.core.mindmap import PLAIN, Run, Style
 from gistmap.drawing.style import CAPTION, TIERS, Tier, font
 
 BLANK = "\ufdd0"  # Starts the text of a gap to be filled in. The rest is its number. Unicode keeps it for such uses.
 BLANK_SIZE, BLANK_CAPTION = (170, 30), (125, 34)  # The same for every answer.
-_LONG_WORD = re.compile(r"\b[A-Za-zÀ-ɏЀ-ӿ]{14,34}\b")  # It makes its node wider, and is not cut in two.
 _NUMBER = TIERS[2]
 MOST_SHOWN = 5000  # Characters. A longer text is kept whole, and drawn up to here.
 
@@ -41,7 +40,7 @@ def label(text: str, look: Tier, style: Style = PLAIN, runs: tuple[Run, ...] = (
     # The longer the text the wider its lines, so that a sentence is a block and not a column.
     shortest, longest = look.line
     ems = min(longest, max(shortest, 2.3 * math.sqrt(len(text)) - 6 * look.centred))
-    unbroken = max(map(QFontMetricsF(lines.font()).horizontalAdvance, _LONG_WORD.findall(text)), default=0) + 2
+    unbroken = max(map(QFontMetricsF(lines.font()).horizontalAdvance, LONG_WORD.findall(text)), default=0) + 2
     width, _ = _wrap(lines, max(unbroken, ems * lines.font().pixelSize()))
     if look.centred and (count := lines.lineCount()) > 1 and " " in text:  # So that no small word is left by itself.
         longest_word = max(map(QFontMetricsF(lines.font()).horizontalAdvance, text.split()), default=0) + 2

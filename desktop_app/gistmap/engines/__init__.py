@@ -31,10 +31,12 @@ def propose(document: Document, options: Options, progress: Progress = silent) -
     engine: Engine = plugins.load(plugins.ENGINES, name, Engine)
     _check(f"kind for the engine {name}", options.kind, engine.kinds)
     with plugins.blamed(plugins.ENGINES, name):
+        told = []
         try:
-            proposal, told = engine.propose(document, options, progress), []
+            proposal = engine.propose(document, options, progress)
         except DeviceFailed as failure:
-            proposal, told = engine.propose(document, options, progress), [str(failure)]
+            told.append(str(failure))
+            proposal = engine.propose(document, options, progress)
         return replace(proposal, notices=(*document.notices, *proposal.notices, *told), document=document)
 
 

@@ -18,7 +18,15 @@ class Entry:
 
 
 def node_id(part: Heading | Sentence) -> str:
-    return f"{'h' if isinstance(part, Heading) else 's'}{part.start}"
+    return f"h{part.start}" if isinstance(part, Heading) else sentence_id(part.start)
+
+
+def sentence_id(start: int) -> str:
+    return f"s{start}"
+
+
+def is_heading(key: str) -> bool:
+    return key.startswith("h")
 
 
 def term_id(part: Heading | Sentence, term: str) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 from gistmap.core.document import Document, Sentence
 from gistmap.core.mindmap import CENTRE
 from gistmap.core.progress import Progress
-from gistmap.engines.draft import Entry, centre, node_id, source_of
+from gistmap.engines.draft import Entry, centre, node_id, sentence_id, source_of
 from gistmap.engines.options import Options
 from gistmap.engines.prose import is_notes, list_parents, standing_sentences
 from gistmap.engines.salient_tree import Salience, pagerank, row_sums, salient_tree
@@ -71,7 +71,7 @@ def _nested_as_listed(entries: list[Entry], sections: Sequence[Section], documen
     shown = {entry.id for entry in entries}
     nested = []
     for entry in entries:
-        if entry.id.startswith("s") and entry.source.start in parents:
+        if entry.id == sentence_id(entry.source.start) and entry.source.start in parents:
             holder = parents[entry.source.start]
             while holder and node_id(holder) not in shown:
                 holder = parents[holder.start]

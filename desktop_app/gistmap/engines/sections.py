@@ -116,9 +116,8 @@ def _topics_in(document: Document) -> dict[int, str]:
     topics: dict[Section | None, Heading | None] = {None: None}
     for section in sections_of(document):
         title = section.heading.text if section.heading else ""
-        if section.parent in topics and not (
-            headings.NO_SUBJECT.fullmatch(title) or headings.RETELLING.fullmatch(title)
-        ):
+        is_off_topic = headings.NO_SUBJECT.fullmatch(title) or headings.RETELLING.fullmatch(title)
+        if section.parent in topics and not is_off_topic:
             topics[section] = section.heading
     told = {section: heading for section, heading in topics.items() if section and heading and section.paragraphs}
     return homes_of(list(told)) | {heading.start: section.id for section, heading in told.items()}

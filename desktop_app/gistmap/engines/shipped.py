@@ -16,7 +16,7 @@ def _study(document: Document, options: Options, progress: Progress) -> MindMap:
     if options.kind == "concept":
         from gistmap.engines import concepts
 
-        return _noting_language(concepts.study(document, options, progress), document)
+        return _noting_concepts(concepts.study(document, options, progress), document)
     from gistmap.engines.study import study
 
     entries = study(document, options.nodes or fitting_size(document), options, progress)
@@ -26,7 +26,7 @@ def _study(document: Document, options: Options, progress: Progress) -> MindMap:
 def _doc2graph(document: Document, options: Options, progress: Progress) -> MindMap:
     from gistmap.engines.concepts import doc2graph
 
-    return _noting_language(doc2graph(document, options, progress), document)
+    return _noting_concepts(doc2graph(document, options, progress), document)
 
 
 def _mrd(document: Document, options: Options, progress: Progress) -> MindMap:
@@ -42,12 +42,19 @@ def _lexrank(document: Document, options: Options, progress: Progress) -> MindMa
     return to_map(lexrank(document, options.nodes or fitting_size(document), options, progress), options.kind)
 
 
+def _noting_concepts(proposal: MindMap, document: Document) -> MindMap:
+    if len(proposal.nodes) == 1:
+        return replace(proposal, notices=("No concepts were found, as no sentence of this text has a key term.",))
+    return _noting_language(proposal, document)
+
+
 def _noting_language(proposal: MindMap, document: Document) -> MindMap:
     if document.language == "en":
         return proposal
+    unlabelled = ", and its links have no labels" if proposal.is_concept else ""
     notice = (
         f"This text is in {NAMES[document.language]} and the models know only English, so the map comes from how "
-        f"often its words recur{', and its links have no labels' * proposal.is_concept}."
+        f"often its words recur{unlabelled}."
     )
     return replace(proposal, notices=(notice,))
 

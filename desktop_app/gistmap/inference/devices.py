@@ -67,6 +67,7 @@ class Session:
             binding, names = self._session.io_binding(), [output.name for output in self._session.get_outputs()]
             for name, value in feed.items():
                 binding.bind_cpu_input(name, value)
+            binding.synchronize_inputs()  # Binding may only queue the copy to the GPU.
             for name in names:
                 binding.bind_output(name, "cuda" if self._is_cuda else "cpu")
             self._session.run_with_iobinding(binding)
@@ -87,8 +88,9 @@ class Session:
 def gpu_memory() -> int:
     """In bytes, of the first GPU. It is 0 if the driver does not say."""
     driver, handle, total = _driver(), ctypes.c_int(), ctypes.c_size_t()
-    has_failed = driver.cuInit(0) or driver.cuDeviceGet(ctypes.byref(handle), 0)
-    return 0 if has_failed or driver.cuDeviceTotalMem_v2(ctypes.byref(total), handle) else total.value
+    if driver.cuInit(0) or driver.cuDeviceGet(ctypes.byref(handle), 0):  # Each call gives 0 for success.
+        return 0
+    return 0 if driver.cuDeviceTotalMem_v2(ctypes.byref(total), handle) else total.value
 
 
 def _session(graph: bytes, *, cuda: bool, threads: int = 0) -> Any:
@@ -99,7 +101,9 @@ def _session(graph: bytes, *, cuda: bool, threads: int = 0) -> Any:
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     # TF32 rounds products to ten bits, which would give another map than the CPU's.
     providers = [(_CUDA, {"use_tf32": "0"}), _CPU] if cuda else [_CPU]
-    return onnxruntime.InferenceSession(graph, options, providers=providers, enable_fallback=0)
+    session = onnxruntime.InferenceSession(graph, options, providers=providers, enable_fallback=0)
+    session.disable_fallback()  # Older releases ignore the keyword, and would move to the CPU in mid-run unseen.
+    return session
 
 
 @cache
@@ -109,9 +113,9 @@ def _cuda_obstacle() -> str | None:
     if not _has_driver():
         return "no NVIDIA driver was found"
     try:
-        with contextlib.redirect_stdout(io.StringIO()):  # It prints each library that it misses.
+        with contextlib.redirect_stdout(io.StringIO()):  # It prints each library that it misses, and each fallback.
             onnxruntime.preload_dlls()
-        session = _session((shipped_folder("mrd") / "encoder.onnx").read_bytes(), cuda=True)
+            session = _session((shipped_folder("mrd") / "encoder.onnx").read_bytes(), cuda=True)
         if _CUDA not in session.get_providers():
             return "the CUDA and cuDNN libraries did not load (gistmap's [gpu] extra installs them)"
         session.run(None, {"ids": np.ones((1, 2), np.int64)})

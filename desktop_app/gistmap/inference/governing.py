@@ -11,6 +11,7 @@ import numpy as np
 
 from gistmap.inference.cards import read_model, shipped_folder
 from gistmap.inference.devices import Device, Session, gpu_memory
+from gistmap.inference.odds import chances_of
 from gistmap.language.wordpieces import PADDING, WordPieces, padded
 
 CPU_PAIRS = 128  # Few enough for the loop's state to stay in a core's own cache.
@@ -54,7 +55,7 @@ class GoverningModel:
             picks = {"governors": governors[pairs], "governed": own, "steps": np.arange(lengths[own].max())}
             feed = encoded | {name: indices.astype(np.int64) for name, indices in picks.items()}
             (logits,) = self._scorer.run({name: feed[name] for name in self._scorer.inputs})
-            result[pairs] = 0.5 + 0.5 * np.tanh((logits[..., 1] - logits[..., 0]) / 2)
+            result[pairs] = chances_of(logits[..., 1] - logits[..., 0])
 
         with ThreadPoolExecutor(self._workers) as workers:
             list(workers.map(score, _batches(governed, lengths, self._batch)))
@@ -63,7 +64,9 @@ class GoverningModel:
 
 def _batches(governed: np.ndarray, lengths: np.ndarray, size: int) -> Iterator[list[np.ndarray]]:
     """Rows of pairs, each row of one governed sentence. The loop runs to the longest, so like lengths go together."""
-    order, batch, width = np.lexsort((governed, lengths[governed])), list[np.ndarray](), 0
+    order = np.lexsort((governed, lengths[governed]))
+    batch: list[np.ndarray] = []
+    width = 0
     for pairs in np.split(order, np.flatnonzero(np.diff(governed[order])) + 1):
         for row in np.array_split(pairs, math.ceil(len(pairs) / size)):
             if (len(batch) + 1) * max(width, len(row), LEAST_ROW) > size and batch:

@@ -30,8 +30,10 @@ class Doc2Graph:
 
     def __call__(self, tokens: Sequence[str]) -> Iterator[Graph]:
         """A graph for each window of the length that the model was trained on. The last overlaps the one before."""
+        if not tokens:
+            return
         starts = [*range(0, len(tokens) - self._window, self._window), max(0, len(tokens) - self._window)]
-        for first in range(0, len(starts) if tokens else 0, WINDOWS_A_BATCH):
+        for first in range(0, len(starts), WINDOWS_A_BATCH):
             batch = starts[first : first + WINDOWS_A_BATCH]
             spelt = self._spelling.batch([tokens[start : start + self._window] for start in batch])
             yield from map(Graph, batch, *self._session.run({"tokens": spelt}))

@@ -7,7 +7,7 @@ import numpy as np
 
 from gistmap.inference.cards import read_model, shipped_folder
 from gistmap.inference.devices import Device, Session
-from gistmap.inference.tagging import SENTENCES_A_BATCH, Tagged
+from gistmap.inference.tagging import Tagged, batches_by_length
 
 # The roles of spaCy's English pipelines. The first stands for any other.
 ROLES = (
@@ -33,9 +33,7 @@ class Parser:
     def __call__(self, sentences: Sequence[Tagged]) -> list[tuple[list[int], list[str], list[float]]]:
         """For each token of each sentence: its head (a root heads itself), its role, and how sure both are."""
         found = {}
-        order = sorted(range(len(sentences)), key=lambda i: len(sentences[i].tags))
-        for start in range(0, len(order), SENTENCES_A_BATCH):
-            rows = order[start : start + SENTENCES_A_BATCH]
+        for rows in batches_by_length([len(sentence.tags) for sentence in sentences]):
             outputs = self._session.run(inputs_of([sentences[i] for i in rows]))
             for i, *columns in zip(rows, *outputs, strict=True):
                 heads, roles, sureness = (column[: len(sentences[i].tags)].tolist() for column in columns)

@@ -41,12 +41,20 @@ class Spelling:
     def rarity(self, token: str) -> float:
         """The vocabulary lists whole words from the commonest down, and has to spell out rarer ones."""
         first, middle, last, _ = self.token(token)
-        return math.log(max(1, first - FIRST_WORD)) if first == last else 11 + (middle != first)
+        if first == last:
+            return math.log(max(1, first - FIRST_WORD))
+        return 11 if middle == first else 12  # Two pieces or more: both rarer than the last whole word.
 
     def _token(self, token: str) -> tuple[int, int, int, int]:
         ids = self._pieces.encode(token, 20)
         tests = (token.islower(), token.istitle(), token.isupper(), token[0].isdigit(), token[0].isalpha(), True)
         return ids[0], ids[(len(ids) - 1) // 2], ids[-1], tests.index(True)
+
+
+def batches_by_length(lengths: Sequence[int]) -> list[list[int]]:
+    """The indices of sentences. Like lengths go together, which saves the work of padding."""
+    order = sorted(range(len(lengths)), key=lengths.__getitem__)
+    return [order[start : start + SENTENCES_A_BATCH] for start in range(0, len(order), SENTENCES_A_BATCH)]
 
 
 class Tagger:
@@ -59,9 +67,7 @@ class Tagger:
     def __call__(self, sentences: Sequence[Sequence[str]]) -> list[Tagged]:
         """Each sentence is one token or more."""
         found = {}
-        order = sorted(range(len(sentences)), key=lambda i: len(sentences[i]))
-        for start in range(0, len(order), SENTENCES_A_BATCH):
-            rows = order[start : start + SENTENCES_A_BATCH]
+        for rows in batches_by_length([len(tokens) for tokens in sentences]):
             logits, vectors = self._session.run({"tokens": self._spelling.batch([sentences[i] for i in rows])})
             for i, tags, table in zip(rows, logits.argmax(2), vectors, strict=True):
                 found[i] = Tagged(tags[: len(sentences[i])], table[: len(sentences[i])])

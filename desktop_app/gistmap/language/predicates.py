@@ -13,6 +13,7 @@ _RELATIVE = frozenset("that which who".split())
 _SUPPOSING = frozenset("if whether unless until suppose supposing imagine assume assuming say once".split())
 # What follows these is stated as true. After "believed" or "argued" it need not be.
 _FACTIVE = re.compile(r"know|recall|note|notice|remember|shows?|showed|shown|found|means|states|learned|discovered|see")
+_THE_MORE = re.compile(r"the \w+(?:er|ore|ess) .*, the \w+(?:er|ore|ess) ")  # "The hotter it is, the faster ..."
 _PARTLY = frozenset("some certain other another many several few any one two those such".split())
 _JOINTLY = re.compile(r"forms?|combines?|makes?|made|differs?|together|equals?|comprises?|constitutes?|two|three|four")
 
@@ -51,10 +52,10 @@ def _pronouns_for(parse: Parse, noun: int) -> Iterator[int]:
     """The "it" of "As the brain grows, it folds": the subject of a later clause, which agrees with this subject."""
     if parse.roles[noun] in ("nsubj", "nsubjpass"):
         verb, pronoun = parse.heads[noun], "they" if parse.tags[noun] == "NNS" else "it"
-        for other in (
-            *parse.under(verb, "conj", "advcl"),
-            *[parse.heads[verb]] * (parse.roles[verb] in ("advcl", "ccomp")),
-        ):
+        others = parse.under(verb, "conj", "advcl")
+        if parse.roles[verb] in ("advcl", "ccomp"):
+            others.append(parse.heads[verb])
+        for other in others:
             for subject in parse.under(other, "nsubj", "nsubjpass"):
                 is_empty = parse.words[other] in BE and parse.under(other, "xcomp", "ccomp")  # "it is hard to"
                 if subject > noun and parse.words[subject] == pronoun and not is_empty and is_asserted(parse, subject):
@@ -74,10 +75,8 @@ def _as_subject(parse: Parse, noun: int) -> Iterator[Predicate]:
         said = (parse.words[token] for token in parse.subtree(verb) if token >= verb)
         if not (is_one_of_several and any(_JOINTLY.fullmatch(word) or word == "respectively" for word in said)):
             # In a lesser clause, or after "this", it is said of one case.
-            is_a_case = parse.roles[verb] in ("relcl", "pcomp") or parse.words[min(parse.subtree(verb))] in (
-                "when",
-                "as",
-            )
+            opening = parse.words[min(parse.subtree(verb))]
+            is_a_case = parse.roles[verb] in ("relcl", "pcomp") or opening in ("when", "as")
             is_a_case |= any(parse.words[token] in ("this", "these") for token in parse.under(noun, "det"))
             worth = (0.8 if is_one_of_several else 1) * (0.6 if is_a_case else 1)
             yield from _with_fellows(parse, Predicate(verb, (), worth))
@@ -142,9 +141,7 @@ def is_asserted(parse: Parse, token: int) -> bool:
     """Whether it is outside any question, condition, supposition and reported opinion."""
     if parse.tokens[-1] == "?" or any(word in _SUPPOSING for word in parse.words[:2]):
         return False
-    if parse.words[0] == "the" and re.search(
-        r"^the \w+(?:er|ore|ess) .*, the \w+(?:er|ore|ess) ", " ".join(parse.words)
-    ):
+    if parse.words[0] == "the" and _THE_MORE.match(" ".join(parse.words)):
         return False
     for clause in parse.above(token):
         marks = (
@@ -156,9 +153,8 @@ def is_asserted(parse: Parse, token: int) -> bool:
         is_joined = parse.roles[clause] == "ccomp" and clause < parse.heads[clause] and ";" in parse.tokens
         head = parse.heads[clause]
         is_told = bool(_FACTIVE.fullmatch(parse.words[head])) and not parse.under(head, "neg")
-        is_reported = parse.roles[clause] in ("ccomp", "csubj") or (
-            parse.roles[clause] == "acl" and parse.under(clause, "mark")
-        )
+        role = parse.roles[clause]
+        is_reported = role in ("ccomp", "csubj") or (role == "acl" and parse.under(clause, "mark"))
         if is_reported and not (is_joined or is_told):
             return False
     return True

@@ -27,9 +27,7 @@ _NUMBERED = re.compile(r"\b(?:Nos?|Art|Nr)\. $")
 _OPENERS = "\"'“‘„«([¿¡*_$#"
 _END = re.compile(r"[.!?…。！？؟][\"'”’»)\]」』） ]*$")
 _UNSPACED_MARK = re.compile(r"[「『（“《]|[」』）”》]|(?:[。！？!?．]|(?<=[^\x00-\x7f])\.(?= ))+ ?")
-_ORDINAL = re.compile(
-    r"\b(?:[Aa]m|[Ii]m|[Vv]om|[Zz]u[mr]|[Dd](?:e[mnrs]|ie|as)|[Ss]eit|bis) \d{1,2}\. $"
-)  # "im 19. Jahrhundert"
+_ORDINAL = re.compile(r"\b(?:[Aa]m|[Ii]m|[Vv]om|[Zz]u[mr]|[Dd](?:e[mnrs]|ie|as)|[Ss]eit|bis) \d{1,2}\. $")
 _SYMBOL = re.compile("[=|#{}\\\\\u2200-\u22ff\U0001d400-\U0001d7ff]")
 _INNER_STOP = re.compile(r"[.!?؟।。！？](?=([^\w ]{0,9} \W{0,9}\w\S{0,30}))")
 _WORD = re.compile(r"\w+")
@@ -99,12 +97,17 @@ def _spaced_starts(text: str, language: str) -> Iterator[int]:
         begin, end = text.rfind(" ", max(0, stop.start() - 40), stop.start()) + 1, stop.end(1)
         begin = max(begin, stop.start() - 40)
         for start in (begin + offset for offset in _starts_in(text[begin:end], language)):
-            before = max(0, start - 10)
-            numbered = (text[start].isdigit() and _NUMBERED.search(text, before, start)) or _ORDINAL.search(
-                text, before, start
-            )
-            if start > last and not numbered and not _continues(text, start):
-                yield (last := start)
+            if start > last and not _is_in_numbering(text, start) and not _continues(text, start):
+                last = start
+                yield start
+
+
+def _is_in_numbering(text: str, start: int) -> bool:
+    """Whether the stop before it is that of "No. 5" or of "im 19. Jahrhundert"."""
+    before = max(0, start - 10)
+    return bool(
+        (text[start].isdigit() and _NUMBERED.search(text, before, start)) or _ORDINAL.search(text, before, start)
+    )
 
 
 def _starts_in(words: str, language: str) -> Iterator[int]:

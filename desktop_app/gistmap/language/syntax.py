@@ -47,7 +47,8 @@ class Parse:
         """It, its head, and so on to the root."""
         yield token
         while self.heads[token] != token:
-            yield (token := self.heads[token])
+            token = self.heads[token]
+            yield token
 
     def subtree(self, token: int) -> list[int]:
         found = [token]

@@ -103,7 +103,7 @@ def _map(analysis: Analysis, kept: MindMap, nodes: dict[Term, Node], edges: Sequ
     """A concept is as general as it is widely used and linked. One that others are a kind of is above them."""
     degrees = Counter(term for edge in edges for term in (edge.start, edge.end))
     title = analysis.glossary.key(kept.nodes[kept.root].text)
-    heights = {term: (len(set(term.uses)) + 1) ** 0.5 * (degrees[term] + 1) for term in nodes}
+    heights = {term: (len(term.sentences) + 1) ** 0.5 * (degrees[term] + 1) for term in nodes}
     for term in (term for term in nodes if f" {term.key} " in f" {title} "):
         heights[term] *= 100 if term.key == title else 3
     for edge in edges:
@@ -116,7 +116,7 @@ def _map(analysis: Analysis, kept: MindMap, nodes: dict[Term, Node], edges: Sequ
     new = []
     for edge in edges:
         start, end = nodes[edge.start].id, nodes[edge.end].id
-        new.append(
-            link_of(analysis, edge, *((start, end) if edge.label else sorted((start, end), key=ranks.__getitem__)))
-        )
+        if not edge.label:  # With nothing to say which way it runs, it runs down.
+            start, end = sorted((start, end), key=ranks.__getitem__)
+        new.append(link_of(analysis, edge, start, end))
     return placed(concepts.coloured(replace(kept, nodes=members, links=(*kept.links, *new))), pruning=True)

@@ -47,9 +47,8 @@ class Spelling(NamedTuple):
 
 @dataclass
 class Evidence:
-    propositions: dict[Term, dict[Term, Proposition]] = field(
-        default_factory=lambda: defaultdict(dict)
-    )  # From both ends.
+    # Each is listed from both ends.
+    propositions: dict[Term, dict[Term, Proposition]] = field(default_factory=lambda: defaultdict(dict))
     pointed: Counter[Term] = field(default_factory=Counter)  # How often doc2graph chose it.
     attended: dict[Term, float] = field(default_factory=lambda: defaultdict(float))
     linked: dict[Pair, float] = field(default_factory=lambda: defaultdict(float))  # doc2graph's strengths, summed.
@@ -70,23 +69,27 @@ _EVIDENCE: WeakKeyDictionary[Analysis, Evidence] = WeakKeyDictionary()
 
 def evidence_of(analysis: Analysis, progress: Progress = silent) -> Evidence:
     if analysis not in _EVIDENCE:
-        found, done = Evidence(), 0
-        for passage in passages_of(analysis.document) if analysis.document.language == "en" else ():
-            progress("Finding the links", done / len(analysis.sentences))
-            named = _named(analysis, tag(passage, analysis.models.tagger))
-            _add_graphs(found, analysis, passage, named)
-            for row, terms in enumerate(named):
-                for span, term in terms.items():
-                    if term not in found.spellings and (own := _spelling(passage, row, span)).text == term.label:
-                        found.spellings[term] = own
-            for new in _propositions(analysis, passage, named, done):
-                old = found.propositions[new.start].get(new.end)
-                if old is None or new.merit > old.merit:
-                    found.propositions[new.start][new.end] = found.propositions[new.end][new.start] = new
-            done += len(passage.placed)
-        _respell(found)
-        _EVIDENCE[analysis] = found
+        _EVIDENCE[analysis] = _gathered(analysis, progress) if analysis.document.language == "en" else Evidence()
     return _EVIDENCE[analysis]
+
+
+def _gathered(analysis: Analysis, progress: Progress) -> Evidence:
+    found, done = Evidence(), 0
+    for passage in passages_of(analysis.document):
+        progress("Finding the links", done / len(analysis.sentences))
+        named = _named(analysis, tag(passage, analysis.models.tagger))
+        _add_graphs(found, analysis, passage, named)
+        for row, terms in enumerate(named):
+            for span, term in terms.items():
+                if term not in found.spellings and (own := _spelling(passage, row, span)).text == term.label:
+                    found.spellings[term] = own
+        for new in _propositions(analysis, passage, named, done):
+            old = found.propositions[new.start].get(new.end)
+            if old is None or new.merit > old.merit:
+                found.propositions[new.start][new.end] = found.propositions[new.end][new.start] = new
+        done += len(passage.placed)
+    _respell(found)
+    return found
 
 
 def _named(analysis: Analysis, passage: Passage) -> list[dict[Span, Term]]:
@@ -164,6 +167,8 @@ def _respell(found: Evidence) -> None:
     """A concept takes the number that it has where it is defined, as "silicate is salts" cannot be mended."""
     for term, ties in found.propositions.items():
         own = [said for said in ties.values() if said.start is term and said.relation.words[0] in ("is", "are")]
-        new, old = max(own, key=lambda said: said.sureness).subject if own else None, found.spelling(term)
-        if new and new.is_plural != old.is_plural and new.text[1:3] == old.text[1:3] and new.text[1:].islower():
+        if not own:
+            continue
+        new, old = max(own, key=lambda said: said.sureness).subject, found.spelling(term)
+        if new.is_plural != old.is_plural and new.text[1:3] == old.text[1:3] and new.text[1:].islower():
             found.spellings[term] = Spelling(old.text[0] + new.text[1:], new.is_plural)

@@ -10,6 +10,7 @@ from gistmap.engines.concepts.evidence import Evidence, Pair, Proposition
 from gistmap.engines.study.analysis import Analysis
 from gistmap.engines.study.glossary import Labels
 from gistmap.engines.study.scoring import Term
+from gistmap.inference.odds import chances_of
 
 LINKS_A_CONCEPT = 1.3
 _KIND_LABELS = (("is a kind of", "is one of the"), ("are a kind of", "are kinds of"))  # By the number of each end.
@@ -51,7 +52,7 @@ def joining(
     scores: dict[Term, float], evidence: Evidence, labels: Labels, present: Sequence[Term], weights: Weights
 ) -> Iterator[Term]:
     """The key terms first. Of the doubtful ones, those that the text ties to what the map has."""
-    chances = {term: 0.5 + 0.5 * math.tanh(score / 2) for term, score in scores.items()}
+    chances = dict(zip(scores, chances_of(list(scores.values())).tolist(), strict=True))
     # Where a text has few key terms, missing one matters more.
     worth = USUAL_TERMS / (1 + sum(sorted(chances.values())[-30:]))
     waiting = {
@@ -59,7 +60,6 @@ def joining(
     }
     groups = _Groups()
     ties: dict[Term, list[Proposition]] = {}
-
     admitted: set[Term] = set()
 
     def admit(term: Term) -> None:
@@ -80,7 +80,8 @@ def joining(
     for term in present:
         admit(term)
     while waiting:
-        del waiting[best := max(waiting, key=gain)]
+        best = max(waiting, key=gain)
+        del waiting[best]
         if labels.is_free(best) and not any(_is_respelt(best, term) for term in admitted):
             labels.take(best.key)
             admit(best)
@@ -130,7 +131,7 @@ def edge_between(
     narrow, wide = sorted((one, other), key=lambda term: -len(term.key))
     if said and (not said.within.isdisjoint(shown) or _is_kind_of(narrow, wide)):
         said = None
-    shared = sorted(set(one.uses) & set(other.uses))
+    shared = sorted(one.sentences & other.sentences)
     learnt = 1 - math.exp(-evidence.linked.get(frozenset((one, other)), 0))
     nearness = 1 / (1 + min(_gap(one, other), _gap(other, one)))
     if by_doc2graph:
@@ -138,7 +139,7 @@ def edge_between(
     elif said:
         strength = 0.4 + 0.4 * min(1, said.sureness) + 0.15 * (1 - 0.7 ** len(shared)) + 0.05 * learnt
     else:
-        together = len(shared) / math.sqrt(len(set(one.uses)) * len(set(other.uses)))
+        together = len(shared) / math.sqrt(len(one.sentences) * len(other.sentences))
         strength = 0.1 * nearness + 0.15 * together + 0.1 * (1 - 0.7 ** len(shared)) + 0.03 * learnt
     if said:
         return Edge(said.start, said.end, round(strength, 3), evidence.label(said), said.sentence)
@@ -156,10 +157,14 @@ def _is_kind_of(narrow: Term, wide: Term) -> bool:
 
 
 def _is_respelt(one: Term, other: Term) -> bool:
-    """ "amplitude X" is "amplitude", and "policy of containment" is "containment" if it is hardly used without it."""
+    """ "amplitude X" is "amplitude", and "policy of containment" is "containment" if it is hardly used without it.
+
+    Initials are the name that they spell, though the text may never set them in brackets after it.
+    """
     short, long = sorted((one, other), key=lambda term: len(term.key))
     is_bound = long.key.endswith(f" of {short.key}") and 2 * len(long.uses) >= len(short.uses)
-    return is_bound or long.key[:-1] == f"{short.key} "
+    is_initials = len(short.label) > 2 and short.label == "".join(word[0] for word in long.key.split()).upper()
+    return is_bound or is_initials or long.key[:-1] == f"{short.key} "
 
 
 def _gap(term: Term, other: Term) -> int:

@@ -74,13 +74,15 @@ def _graph(nodes: list[Node], links: list[Link], numbers: dict[str, int]) -> _Gr
     pairs = np.array([(numbers[link.end], numbers[link.start]) for link in links], int).reshape(-1, 2)
     is_kind = np.array([bool(KIND_OF.fullmatch(link.label)) for link in links], bool)
     ends = np.where(is_kind[:, None], pairs, np.sort(pairs))
+    boxes = [size_of(node.text, CONCEPT_TYPE) for node in nodes]
+    captions = [size_of(link.label, LABEL_TYPE) if link.label else (20, 20) for link in links]
+    by_rank = (np.log2((ends[:, 1] + 2) / (ends[:, 0] + 2)) - 0.4).clip(0, 0.7)
     return _Graph(
-        np.array([size_of(node.text, CONCEPT_TYPE) for node in nodes]).reshape(-1, 2) / 2 + (14, 16),
-        ends,
-        np.array([size_of(link.label, LABEL_TYPE) if link.label else (20, 20) for link in links]).reshape(-1, 2) / 2
-        + 3,
-        np.where(is_kind | (ends[:, 0] == 0), 1, (np.log2((ends[:, 1] + 2) / (ends[:, 0] + 2)) - 0.4).clip(0, 0.7)),
-        np.array([not (node.pinned and node.at) for node in nodes], bool),
+        halves=np.array(boxes).reshape(-1, 2) / 2 + (14, 16),
+        ends=ends,
+        captions=np.array(captions).reshape(-1, 2) / 2 + 3,
+        slopes=np.where(is_kind | (ends[:, 0] == 0), 1, by_rank),
+        free=np.array([not (node.pinned and node.at) for node in nodes], bool),
     )
 
 
@@ -99,17 +101,14 @@ def _tangles(graph: _Graph, places: np.ndarray) -> np.ndarray:
     """For each link, how many links and concepts it crosses."""
     starts, ends = places[graph.ends[:, 0], None], places[graph.ends[:, 1], None]
     through = _pierces(starts, ends, places, graph.halves - 10).sum(1) - 2
-    result: np.ndarray = _cross(starts, ends, starts[:, 0], ends[:, 0]).sum(1) + through
-    return result
+    return _cross(starts, ends, starts[:, 0], ends[:, 0]).sum(1) + through
 
 
 def _outside(places: np.ndarray, size: int) -> np.ndarray:
     """The cost of leaving a frame with a projector's shape."""
     height = np.sqrt(AREA * (size + 2) / ASPECT)
-    result: np.ndarray = (np.abs(places[:, 0]) - ASPECT * height / 2).clip(0) + (
-        places[:, 1] - TOP - 0.9 * height
-    ).clip(0)
-    return OUTSIDE * result
+    beside, below = np.abs(places[:, 0]) - ASPECT * height / 2, places[:, 1] - TOP - 0.9 * height
+    return OUTSIDE * (beside.clip(0) + below.clip(0))
 
 
 def _rough(graph: _Graph, parents: dict[int, int | None], chance: np.random.Generator) -> np.ndarray:
@@ -166,8 +165,7 @@ def _strain(graph: _Graph, places: np.ndarray, node: int, offered: np.ndarray) -
     drop = run[..., 1] * np.where(graph.ends[own, 0] == node, 1, -1)
     lengths = np.hypot(0.75 * run[..., 0], run[..., 1])
     costs = 0.4 * lengths + lengths**2 / 500 + TOO_HIGH * graph.slopes[own] * (DROP - drop).clip(0)
-    result: np.ndarray = costs.sum(1) + _outside(offered, len(places))
-    return result
+    return costs.sum(1) + _outside(offered, len(places))
 
 
 def _faults(graph: _Graph, places: np.ndarray, node: int, offered: np.ndarray) -> np.ndarray:
@@ -193,8 +191,7 @@ def _faults(graph: _Graph, places: np.ndarray, node: int, offered: np.ndarray) -
     sisters = _pierces(here[:, :, None], there[:, :, None], own_middles[:, None, 1:], own_halves[1:])
     cost += THROUGH_LABEL * (sisters & ~np.eye(len(partners), dtype=bool)).sum((1, 2))
     cost += CROSSING * _cross(here[:, :, None], there[:, :, None], starts, ends).sum((1, 2))
-    result: np.ndarray = cost
-    return result
+    return cost
 
 
 def _overlaps(middles: np.ndarray, halves: np.ndarray, others: np.ndarray, other_halves: np.ndarray) -> np.ndarray:
@@ -208,18 +205,13 @@ def _pierces(starts: np.ndarray, ends: np.ndarray, middles: np.ndarray, halves: 
     half, off = (ends - starts) / 2, (starts + ends) / 2 - middles
     x, y, width, height = np.abs(half[..., 0]), np.abs(half[..., 1]), halves[..., 0], halves[..., 1]
     is_near = (np.abs(off[..., 0]) < x + width) & (np.abs(off[..., 1]) < y + height)
-    result: np.ndarray = is_near & (np.abs(_turn(half, off)) < width * y + height * x)
-    return result
+    return is_near & (np.abs(_turn(half, off)) < width * y + height * x)
 
 
 def _cross(a: np.ndarray, b: np.ndarray, c: np.ndarray, d: np.ndarray) -> np.ndarray:
     """Links that only share an end do not."""
-    result: np.ndarray = (_turn(b - a, c - a) * _turn(b - a, d - a) < -1) & (
-        _turn(d - c, a - c) * _turn(d - c, b - c) < -1
-    )
-    return result
+    return (_turn(b - a, c - a) * _turn(b - a, d - a) < -1) & (_turn(d - c, a - c) * _turn(d - c, b - c) < -1)
 
 
 def _turn(one: np.ndarray, other: np.ndarray) -> np.ndarray:
-    result: np.ndarray = one[..., 0] * other[..., 1] - one[..., 1] * other[..., 0]
-    return result
+    return one[..., 0] * other[..., 1] - one[..., 1] * other[..., 0]

@@ -40,12 +40,11 @@ def missing(analysis: Analysis, mindmap: MindMap, key: str) -> Iterator[Statemen
 
 def taken(mindmap: MindMap, key: str, statement: Statement) -> MindMap:
     other, link = statement
-    linked = replace(mindmap, links=(*mindmap.links, *filter(None, [link])))
-    return (
-        linked
-        if other.id in mindmap.nodes
-        else concepts.flattened(edits.attach(linked.changed(other), [other.id], key))
-    )
+    if link:
+        mindmap = replace(mindmap, links=(*mindmap.links, link))
+    if other.id in mindmap.nodes:
+        return mindmap
+    return concepts.flattened(edits.attach(mindmap.changed(other), [other.id], key))
 
 
 def grown(analysis: Analysis, mindmap: MindMap, key: str, count: int) -> MindMap:

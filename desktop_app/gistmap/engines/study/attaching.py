@@ -49,9 +49,10 @@ def _finder(analysis: Analysis) -> Callable[[str], Source | None]:
             return None
         weights = {word: math.log(1 + len(analysis.sentences) / (1 + len(holders.get(word, ())))) for word in words}
         shares: dict[int, float] = defaultdict(float)
+        total = sum(weights.values())
         for word in words:
             for index in holders.get(word, ()):
-                shares[index] += weights[word] / sum(weights.values())
+                shares[index] += weights[word] / total
         best = max(shares, key=lambda index: (round(shares[index], 3), analysis.salience[index], -index), default=None)
         return source_of(analysis.sentences[best], text) if best is not None and shares[best] >= ENOUGH else None
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from gistmap.engines.draft import is_heading
 from gistmap.engines.study import ideas
 from gistmap.engines.study.analysis import Analysis
 from gistmap.engines.study.glossary import Labels
@@ -87,11 +88,13 @@ class Chooser:
         self._reserved = {key for key in keys if not self._labels.has(key)}  # No term may take these names first.
         for key in sorted(self._reserved):
             self._labels.take(key)
-        if self.wishes.interest is None:
-            for part in sorted(mains, key=lambda part: part.start - part.end):
-                yield from self._show(part)
+        if self.wishes.interest is not None:
+            yield from self._best_first(pool)
+            return
+        for part in sorted(mains, key=lambda part: part.start - part.end):
+            yield from self._show(part)
         yield from self._best_first(pool)
-        for part in self._parts if self.wishes.interest is None else ():
+        for part in self._parts:
             if np.isfinite(self._hidden[self._numbers[part]]):
                 yield from self._show(part)
 
@@ -135,11 +138,12 @@ class Chooser:
             best = int(gains.round(4).argmax())
             if gains[best] == -np.inf:
                 return
-            idea, part, scores[best] = pool[best], self._parts[owners[best]], -np.inf
+            idea, part = pool[best], self._parts[owners[best]]
+            scores[best] = -np.inf
             if not self._is_new(idea) or closest[idea.sentence] > REPEAT:
                 continue
             yield from self._show(part)
-            if idea.id.startswith("h"):
+            if is_heading(idea.id):
                 continue
             if self._is_new(idea):  # A heading above it may have said it just now.
                 yield Choice(self._take(idea), part)
@@ -195,8 +199,6 @@ class Chooser:
             central = rows @ rows.sum(axis=0)
             fit = (analysis.salience - self._doubt)[part.start : part.end] + central / (central.max() + 1e-9)
             fit -= 0.4 * np.log1p(np.arange(len(central)))
-            found = [
-                ideas.of_sentence(analysis, part.start + i) for i in np.argsort(-fit.round(4), kind="stable").tolist()
-            ]
-            found = [idea for idea in found if analysis.standing[idea.sentence]]
+            order = (part.start + np.argsort(-fit.round(4), kind="stable")).tolist()
+            found = [ideas.of_sentence(analysis, index) for index in order if analysis.standing[index]]
         return next((idea for idea in found if idea.id not in self._used), None)

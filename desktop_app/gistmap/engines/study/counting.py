@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from math import log
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,28 +18,37 @@ _ARTICLES = frozenset("le la les l' un une des du el los las una del al il i gli
 _JOINERS = frozenset("de d' du des del di della do da".split())
 
 
+class _Mention(NamedTuple):
+    key: str
+    spelling: str
+    is_noun: bool  # By the look of it.
+    is_whole: bool  # No content word touches either end.
+
+
 def scores_of(passage: Passage) -> Scores:
-    found: dict[str, list[tuple[int, str, bool, bool]]] = defaultdict(list)
+    uses: dict[str, list[int]] = defaultdict(list)
+    found: dict[str, list[_Mention]] = defaultdict(list)
     for index, text in enumerate(passage.texts):
-        for key, *mention in _mentions(text, passage.language):
-            found[key].append((index, *mention))  # type: ignore[arg-type]
-    terms = []
-    for key, mentions in found.items():
-        uses, labels, nouns, wholes = map(list, zip(*mentions, strict=True))
-        length = min(len(key), 6) / 3 if passage.language in UNSPACED else min(len(key), 16) / 10
-        score = (
-            log(len(uses)) / 1.5 + length + 2 * np.mean(nouns) + np.mean(wholes) + (" " in key and len(uses) > 1) - 7
-        )
-        terms.append(
-            Term(key, Counter(labels).most_common(1)[0][0], float(score), uses[:8], uses, sum(wholes), any(nouns))
-        )
+        for mention in _mentions(text, passage.language):
+            uses[mention.key].append(index)
+            found[mention.key].append(mention)
+    terms = [_term(key, mentions, uses[key], passage.language) for key, mentions in found.items()]
     central = passage.cosines.mean(1)
     opens = np.array([0.4 * (placed.in_paragraph == 0) + 0.4 * (placed.in_section == 0) for placed in passage.placed])
     return Scores(terms, 0.5 * (central - central.mean()) / (central.std() + 1e-9) + opens, np.full(len(opens), -1.5))
 
 
-def _mentions(text: str, language: str) -> Iterator[tuple[str, str, bool, bool]]:
-    """The key and spelling of each run of content words, whether it looks like a noun, and whether it is all there."""
+def _term(key: str, mentions: list[_Mention], uses: list[int], language: str) -> Term:
+    nouns, wholes = sum(m.is_noun for m in mentions), sum(m.is_whole for m in mentions)
+    length = min(len(key), 6) / 3 if language in UNSPACED else min(len(key), 16) / 10
+    recurring_phrase = 1 if " " in key and len(uses) > 1 else 0
+    score = log(len(uses)) / 1.5 + length + 2 * nouns / len(uses) + wholes / len(uses) + recurring_phrase - 7
+    label = Counter(m.spelling for m in mentions).most_common(1)[0][0]
+    return Term(key, label, score, uses[:8], uses, wholes, nouns > 0)
+
+
+def _mentions(text: str, language: str) -> Iterator[_Mention]:
+    """Each run of content words."""
     found = words(text, language)
     small = [text[word.start : word.end].lower().replace("’", "'") for word in found]
     touching = [not text[a.end : b.start].strip() for a, b in pairwise(found)] + [False]
@@ -51,7 +61,7 @@ def _mentions(text: str, language: str) -> Iterator[tuple[str, str, bool, bool]]
             if found[end].content:
                 is_whole = not (follows and found[start - 1].content) and not (touching[end] and found[end + 1].content)
                 key = " ".join(word.key for word in found[start : end + 1])
-                yield key, text[first.start : found[end].end], is_noun, is_whole
+                yield _Mention(key, text[first.start : found[end].end], is_noun, is_whole)
             if not touching[end] or not (found[end].content or small[end] in _JOINERS):
                 break
 

@@ -6,10 +6,10 @@ from itertools import accumulate, islice
 from pathlib import Path
 
 from gistmap.core.mindmap import CENTRE
-from gistmap.engines.draft import Entry, centre, node_id
+from gistmap.engines.draft import Entry, centre, is_heading, node_id
 from gistmap.engines.prose import is_notes
 from gistmap.engines.sections import homes_of, sections_of
-from gistmap.engines.sizes import FEWEST_NODES
+from gistmap.engines.sizes import FEWEST_NODES, MOST_NOTES
 from gistmap.engines.study import ideas
 from gistmap.engines.study.analysis import Analysis
 from gistmap.engines.study.choosing import Choice, Chooser, Wishes
@@ -25,7 +25,7 @@ def draft(analysis: Analysis, kind: str, size: int, wishes: Wishes, *, padded: b
     """Unless `padded`, a map of key phrases ends early where the good ones run out."""
     top = title_entry(analysis)
     if is_notes(analysis.document):
-        return [top, *islice(_outline(analysis, Labels(analysis.glossary)), size - 1)]
+        return [top, *islice(_outline(analysis), size - 1)]
     if analysis.features is not None and kind == "ssm":
         return list(islice(_report(analysis, top, wishes), size))
     names = [top.source.phrase, top.source.phrase.partition(" (")[0]]  # "Mercury (planet)" is Mercury.
@@ -52,20 +52,31 @@ def title_entry(analysis: Analysis) -> Entry:
     return replace(top, source=replace(top.source, gloss=analysis.sentences[term.homes[0]].text)) if term else top
 
 
-def _outline(analysis: Analysis, labels: Labels) -> Iterator[Entry]:
+def _outline(analysis: Analysis) -> Iterator[Entry]:
     """Every line in its author's nesting, level by level."""
-    found: dict[str, tuple[int, str, ideas.Idea]] = {}
+    lines, labels = _lines(analysis), Labels(analysis.glossary)
+    # Each label is checked against all before it, so only the lines that are asked for get one.
+    for start in range(0, len(lines), MOST_NOTES):
+        batch = lines[start : start + MOST_NOTES]
+        in_order = sorted((idea for _, idea in batch if not is_heading(idea.id)), key=lambda idea: idea.sentence)
+        labelled = {idea.id: ideas.labelled(analysis, idea, labels) for idea in in_order}
+        yield from (Entry(idea.id, parent, labelled.get(idea.id, idea).source) for parent, idea in batch)
+
+
+def _lines(analysis: Analysis) -> list[tuple[str, ideas.Idea]]:
+    """Each heading and sentence with the id of its parent, by level and then in reading order."""
     sections = sections_of(analysis.document)
     homes = homes_of(sections)
-    pending = [(s.parent.id, ideas.of_heading(analysis, s.heading)) for s in sections if s.heading and s.parent]
+    lines = [(s.parent.id, ideas.of_heading(analysis, s.heading)) for s in sections if s.heading and s.parent]
     for index, sentence in enumerate(analysis.sentences):
         holder = analysis.holders.get(index)
         parent = homes[sentence.start] if holder is None else node_id(analysis.sentences[holder])
-        pending.append((parent, ideas.labelled(analysis, ideas.of_sentence(analysis, index), labels)))
-    for parent, idea in sorted(pending, key=lambda line: line[1].source.start):
-        found[idea.id] = (found[parent][0] + 1 if parent in found else 0, parent, idea)
-    for _, parent, idea in sorted(found.values(), key=lambda line: line[0]):
-        yield Entry(idea.id, parent, idea.source)
+        lines.append((parent, ideas.of_sentence(analysis, index)))
+    lines.sort(key=lambda line: line[1].source.start)
+    levels = {CENTRE: 0}
+    for parent, idea in lines:
+        levels[idea.id] = levels[parent] + 1
+    return sorted(lines, key=lambda line: levels[line[1].id])
 
 
 def _report(analysis: Analysis, top: Entry, wishes: Wishes) -> Iterator[Entry]:
@@ -76,9 +87,9 @@ def _report(analysis: Analysis, top: Entry, wishes: Wishes) -> Iterator[Entry]:
     for index, parent in story_links(analysis, refused):
         idea = ideas.of_sentence(analysis, index)
         ids[index] = CENTRE if parent is None else idea.id
+        if parent is None and not analysis.document.title:
+            yield Entry(CENTRE, None, replace(idea.source, phrase=top.source.phrase))
+            continue
         if parent is None:
-            yield (
-                top if analysis.document.title else Entry(CENTRE, None, replace(idea.source, phrase=top.source.phrase))
-            )
-        if parent is not None or analysis.document.title:
-            yield Entry(idea.id, ids[parent], ideas.labelled(analysis, idea, labels).source)
+            yield top
+        yield Entry(idea.id, ids[parent], ideas.labelled(analysis, idea, labels).source)

@@ -17,8 +17,8 @@ from gistmap.language.words import phrase_key, words
 MARKED = 2.5  # What the author's bold or italics add to a term's log odds.
 LISTED = -4.0  # The score of a short item of a list. It rises the more of the passage is lists, as on slides.
 RECURRING = 0.3  # What a term gains as other passages multiply its uses by e.
-STEM = 6
-WEAK = -2.2
+STEM = 6  # Words that start with so many of the same letters count as one.
+WEAK = -2.2  # Below this score, a term may not overlap one that the map has.
 FRAGMENT = 1.5  # What a phrase loses if it is only ever part of a longer one.
 _PLAIN = re.compile(r"[\w ,:’'&/+.-]+")
 _ARTICLE = re.compile(r"^(?:the|an?) ", re.I)
@@ -80,11 +80,8 @@ class Glossary:
     def _merge_abbreviations(self, found: dict[str, Term], passage: Passage) -> None:
         for text in passage.texts:
             for match in _ABBREVIATED.finditer(text):
-                before = text[: match.start()].split()[-6:]
-                capitals = sum(map(str.isupper, match[1]))
-                names = [n for i in range(len(before)) if (n := " ".join(before[i:]))[0].lower() == match[1][0].lower()]
-                names.sort(key=lambda name: abs(len(name.split()) - capitals))
-                if long_form := next((key for name in names if (key := self.key(name)) in found), None):
+                keys = map(self.key, _spelt_out(match[1], text[: match.start()]))
+                if long_form := next((key for key in keys if key in found), None):
                     self._long_forms.setdefault(self.key(match[1]), long_form)
         for short in [key for key in found if self._long_forms.get(key, key) != key]:
             term = found.pop(short)
@@ -97,7 +94,7 @@ class Glossary:
         """The terms of each sentence, best first."""
         index = defaultdict(list)
         for term in sorted(self.terms.values(), key=lambda term: -term.score):
-            for sentence in set(term.uses):
+            for sentence in term.sentences:
                 index[sentence].append(term)
         return index
 
@@ -106,7 +103,7 @@ class Glossary:
         counts = Counter(term for index in range(start, end) for term in self.by_sentence.get(index, ()))
 
         def fit(term: Term) -> float:
-            inside, everywhere = counts[term], len(set(term.uses))
+            inside, everywhere = counts[term], len(term.sentences)
             apart = inside / everywhere - (end - start) / total
             whole = min(1, term.alone / everywhere)
             return (
@@ -146,19 +143,26 @@ class Labels:
         return term.key not in self._keys and not any(_says_no_more(term, other) for other in rivals)
 
 
+def _spelt_out(abbreviation: str, before: str) -> list[str]:
+    """The ends of the text before it that start with its initial, those with a word for each capital first."""
+    last_words, capitals = before.split()[-6:], sum(map(str.isupper, abbreviation))
+    names = [last_words[i:] for i, word in enumerate(last_words) if word[0].lower() == abbreviation[0].lower()]
+    return [" ".join(name) for name in sorted(names, key=lambda name: abs(len(name) - capitals))]
+
+
 def _says_no_more(term: Term, shown: Term) -> bool:
     short, long = sorted((term, shown), key=lambda either: len(either.key))
     if f" {short.key} " not in f" {long.key} ":
-        is_turned = " of " in long.key and _roots(long) == _roots(
-            short
-        )  # "principle of induction", "inductive principle"
+        # "principle of induction" and "inductive principle"
+        is_turned = " of " in long.key and _roots(long) == _roots(short)
         are_cuts = term.uses == shown.uses and not (term.alone and shown.alone)  # Two pieces of one longer phrase.
         return is_turned or are_cuts
     if term.score < WEAK and (term is short or len(term.uses) == 1):  # "marrow" or "soft marrow" after "bone marrow"
         return True
     is_surname = long.key.endswith(short.key) and long.label.istitle() and short.label.istitle()
     # "Calvin" is "Calvin cycle", if it is hardly used but there.
-    is_inside = bool(long.uses and short.uses) and len(set(short.uses) - set(long.uses)) < 0.3 * len(set(short.uses))
+    elsewhere = len(short.sentences) - len(short.sentences & long.sentences)
+    is_inside = elsewhere < 0.3 * len(short.sentences)
     return is_surname or is_inside
 
 

@@ -15,6 +15,7 @@ MOST_CHILDREN = 7
 NEAREST = 6  # How many of its neighbours in the text are tried as an idea's parent.
 MOST_DEPTH = 3  # Below a heading.
 CLEAR = 2.2  # The kinship that beats a heading with room to spare. The weights were set by reading maps.
+FULL, DEEP = 10, 3  # The kinship that a parent loses when it has no more room, and when it is at the greatest depth.
 
 
 def hang(
@@ -38,16 +39,16 @@ def hang(
         part = choice.part
         while part not in heads:
             part = parents[part] or top
-        room = (
-            (max(MOST_BRANCHES, len(top.children) + 1) if part is top else MOST_CHILDREN)
-            - children[heads[part]]
-            - waiting[part]
-        )
-        offers = {heads[part]: CLEAR - 0.35 * max(0, 3 - room) - 10 * (room <= (0 if part is top else -2))}
+        most = max(MOST_BRANCHES, len(top.children) + 1) if part is top else MOST_CHILDREN
+        room = most - children[heads[part]] - waiting[part]
+        is_full = room <= (0 if part is top else -2)
+        offers = {heads[part]: CLEAR - 0.35 * max(0, 3 - room) - (FULL if is_full else 0)}
         for other in others:
-            offers[other.id] = (
-                next(kin) - 10 * (children[other.id] >= MOST_CHILDREN) - 3 * (depths[other.id] >= MOST_DEPTH)
-            )
+            offers[other.id] = next(kin)
+            if children[other.id] >= MOST_CHILDREN:
+                offers[other.id] -= FULL
+            if depths[other.id] >= MOST_DEPTH:
+                offers[other.id] -= DEEP
         parent = max(offers, key=offers.__getitem__)
         children[parent] += 1
         if choice.heads:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from gistmap.engines.study.genre import is_report
 from gistmap.engines.study.passage import Mention, Passage, tag
 from gistmap.engines.study.sentence_features import sentence_features
 from gistmap.engines.study.term_features import is_complete, term_features
+from gistmap.inference.odds import chances_of
 from gistmap.inference.rankers import Rankers
 from gistmap.inference.tagging import Tagger
 
@@ -28,6 +30,11 @@ class Term:
     alone: int  # How many of its mentions are not part of a longer phrase.
     is_noun: bool = True
 
+    @cached_property
+    def sentences(self) -> frozenset[int]:
+        """Those that use it. Not to be read until the glossary is whole, as `uses` grows till then."""
+        return frozenset(self.uses)
+
 
 @dataclass
 class Scores:
@@ -43,17 +50,11 @@ def scores_of(passage: Passage, tagger: Tagger, rankers: Rankers) -> Scores:
     if passage.mentions:
         listed, gist, defining = rankers("terms", term_features(passage, rankers.cues, tagger.rarity))
         turns = np.argsort(-defining, kind="stable").tolist()
-        rows = zip(
-            passage.mentions,
-            listed.tolist(),
-            np.logaddexp(
-                listed, gist.clip(None, 1) - (GIST_OF_A_REPORT if is_report(passage.placed) else GIST)
-            ).tolist(),
-            turns,
-            strict=True,
-        )
+        discount = GIST_OF_A_REPORT if is_report(passage.placed) else GIST
+        scores = np.logaddexp(listed, gist.clip(None, 1) - discount)
+        rows = zip(passage.mentions, listed.tolist(), scores.tolist(), turns, strict=True)
         terms = [_term(passage, tagger.rarity, *row) for row in rows]
-        chances, homes = 0.5 + 0.5 * np.tanh(listed / 2), np.array([term.homes[0] for term in terms])
+        chances, homes = chances_of(listed), np.array([term.homes[0] for term in terms])
     features, break_features = sentence_features(passage, rankers.cues, chances, homes)
     (salience,), (breaks,) = rankers("sentences", features), rankers("breaks", break_features)
     return Scores(terms, salience, breaks, features["values"])

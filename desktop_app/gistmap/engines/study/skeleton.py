@@ -50,9 +50,8 @@ def _built(analysis: Analysis) -> Part:
         part = parts[section] = Part(section.heading, start, analysis.index(section.end))
         if section.parent and section.heading:
             parts[section.parent].children.append(part)
-            is_minor = 3 * (part.end - part.start) < len(analysis.sentences) or len(analysis.sentences) < 10
             part.left_out = parts[section.parent].left_out or bool(
-                is_minor and headings.NO_SUBJECT.fullmatch(section.heading.text)
+                _is_minor(part, len(analysis.sentences)) and headings.NO_SUBJECT.fullmatch(section.heading.text)
             )
     whole = next(iter(parts.values()))
     for part in parts.values():  # Beside enough sections that name topics, one that only retells them is left out.
@@ -63,12 +62,17 @@ def _built(analysis: Analysis) -> Part:
     while len(shown := [part for part in whole.children if not part.left_out]) == 1 and shown[0].children:
         whole.children = [*(part for part in whole.children if part.left_out), *shown[0].children]
     is_mostly_headed = 2 * sum(part.end - part.start for part in shown) > whole.end
-    _add_topics(
-        analysis, whole, 0 if is_mostly_headed else max(2, FEWEST_BRANCHES - len(shown)), MOST_BRANCHES - len(shown)
-    )
+    fewest = 0 if is_mostly_headed else max(2, FEWEST_BRANCHES - len(shown))
+    _add_topics(analysis, whole, fewest, MOST_BRANCHES - len(shown))
     for part in list(parts.values())[1:]:
         _add_topics(analysis, part, 0, MOST_BRANCHES - 1 - len(part.children))
     return whole
+
+
+def _is_minor(part: Part, total: int) -> bool:
+    """Whether the map can do without it. A sheet of nothing but exercises is about those."""
+    size = part.end - part.start
+    return size == 0 or (size < total if total < 10 else 3 * size < total)
 
 
 def _add_topics(analysis: Analysis, part: Part, fewest: int, most: int) -> None:

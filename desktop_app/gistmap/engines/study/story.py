@@ -7,6 +7,7 @@ import numpy as np
 from gistmap.engines.study.analysis import Analysis
 from gistmap.engines.study.hanging import MOST_CHILDREN
 from gistmap.inference.governing import GoverningModel
+from gistmap.inference.odds import chances_of
 from gistmap.inference.rankers import Features
 
 LOOK_BACK, LEAD = 8, 3  # A sentence may hang from one of so many before it, or from the opening ones.
@@ -53,11 +54,12 @@ def story_links(analysis: Analysis, refused: Collection[int] = ()) -> Iterator[t
         return
     above, below, features = link_features(analysis, analysis.models.mrd)
     (logits,) = analysis.models.story("links", features)
-    chances = 0.5 + 0.5 * np.tanh(logits / 2)
-    gains = chances + FROM_THE_LEAD * (above == lead) - LATENESS * below - 9 * np.isin(below, list(refused))
+    chances = chances_of(logits)
+    gains = chances + FROM_THE_LEAD * (above == lead) - LATENESS * below
+    allowed = ~np.isin(below, list(refused))
     shown = np.arange(len(analysis.sentences)) == lead
     children, depths = np.zeros((2, len(shown)))
-    while (open_links := shown[above] & ~shown[below] & (gains > -5)).any():
+    while (open_links := shown[above] & ~shown[below] & allowed).any():
         crowding = 2 * ((children[above] >= MOST_CHILDREN + (above == lead)) | (depths[above] >= MOST_DEPTH))
         best = np.where(open_links, gains - crowding, -np.inf).round(4).argmax()
         shown[below[best]] = True

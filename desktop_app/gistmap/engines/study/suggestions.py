@@ -10,7 +10,7 @@ from gistmap.core import edits
 from gistmap.core.errors import GistmapError
 from gistmap.core.merging import decided, merge
 from gistmap.core.mindmap import CENTRE, MindMap, Node, Source
-from gistmap.engines.draft import Entry, grafted, node_id, to_map
+from gistmap.engines.draft import Entry, grafted, is_heading, node_id, sentence_id, to_map
 from gistmap.engines.sizes import fitting_size
 from gistmap.engines.study import ideas
 from gistmap.engines.study.analysis import Analysis
@@ -34,7 +34,7 @@ def proposed_again(analysis: Analysis, current: MindMap, size: int | None, kind:
     own = [current.nodes[key] for key in sorted(decided(current))]
     refused = set(current.deleted)
     if kind == "ssm":  # A kept term now shows its sentence, which must not come a second time.
-        refused |= {f"s{n.source.start}" for n in own if n.source and not n.typed} - {n.id for n in own}
+        refused |= {sentence_id(n.source.start) for n in own if n.source and not n.typed} - {n.id for n in own}
     wishes = Wishes(refused, [node.text for node in own if node.typed])
     if current.subject:
         entries = _around(analysis, current.nodes[current.subject], kind, size or REGROWN, wishes)
@@ -72,14 +72,14 @@ def better_parents(analysis: Analysis, mindmap: MindMap, key: str, count: int = 
     if child is None or key == mindmap.root:
         return []
     barred = {*mindmap.lineage(key), *(node.id for node, _ in mindmap.walk(key))}
-    others = [i for node in mindmap.nodes.values() if node.id not in barred and (i := _idea(analysis, node))]
-    others = [idea for idea in others if not idea.id.startswith("h")]
+    offered = (_idea(analysis, n) for n in mindmap.nodes.values() if n.id not in barred and not is_heading(n.id))
+    others = [idea for idea in offered if idea]
     others = sorted(others, key=lambda idea: abs(idea.sentence - child.sentence))[:NEAREST_PARENTS]
     fits = dict(zip((i.id for i in others), kinship(analysis, [(i, child) for i in others]).tolist(), strict=True))
     holding = [p for p, _ in skeleton(analysis).walk() if p.heading and p.start <= child.sentence < p.end]
     for depth, part in enumerate(holding):  # The innermost heading is the best of them.
-        if part.heading and (heading := node_id(part.heading)) in mindmap.nodes.keys() - barred:
-            fits[heading] = CLEAR + depth / 10
+        if part.heading and node_id(part.heading) in mindmap.nodes.keys() - barred:
+            fits[node_id(part.heading)] = CLEAR + depth / 10
     return sorted((other for other in fits if fits[other] > CLEAR / 4), key=lambda other: -fits[other])[:count]
 
 
@@ -87,10 +87,10 @@ def other_labels(analysis: Analysis, mindmap: MindMap, key: str, count: int = 5)
     """Phrases of the node's sentence that no other node says."""
     node = mindmap.nodes[key]
     idea = _idea(analysis, node)
+    if idea is None or _is_title(node) or is_heading(key):
+        return []
     labels = Labels(analysis.glossary, (other.text for other in mindmap.nodes.values() if other is not node))
-    terms = (
-        ideas.phrases_of(analysis, idea.sentence) if idea and not _is_title(node) and not key.startswith("h") else []
-    )
+    terms = ideas.phrases_of(analysis, idea.sentence)
     own = analysis.glossary.key(node.text)
     return [term.label for term in terms if term.key != own and term.alone and labels.is_free(term)][:count]
 
@@ -98,7 +98,7 @@ def other_labels(analysis: Analysis, mindmap: MindMap, key: str, count: int = 5)
 def _around(analysis: Analysis, node: Node, kind: str, size: int, wishes: Wishes) -> list[Entry]:
     top, interest = _scope(analysis, node)
     if top.start == top.end:
-        raise GistmapError(f"The document does not mention “{node.text[:80]}”. Choose a node in its words.")
+        raise GistmapError(f"The document says nothing about “{node.text[:80]}”. Choose a node in its words.")
     wishes = Wishes({node.id, *wishes.refused}, [node.text, *wishes.said], interest)
     entries = hang(analysis, list(islice(Chooser(analysis, kind, top, wishes), size - 1)), top, node.id)
     return [Entry(node.id, None, node.source or Source(0, 0, None, node.text, node.text)), *entries]
@@ -108,7 +108,7 @@ def _lacking(analysis: Analysis, mindmap: MindMap, key: str, count: int) -> tupl
     top, interest = _scope(analysis, mindmap.nodes[key])
     refused = {*mindmap.deleted, *mindmap.nodes}
     if mindmap.kind == "ssm":
-        refused |= {f"s{node.source.start}" for node in mindmap.nodes.values() if node.source and node.source.end}
+        refused |= {sentence_id(n.source.start) for n in mindmap.nodes.values() if n.source and n.source.end}
     wishes = Wishes(refused, [node.text for node in mindmap.nodes.values()], interest, set(mindmap.nodes))
     return top, list(islice(Chooser(analysis, mindmap.kind, top, wishes), count))
 

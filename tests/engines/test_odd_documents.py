@@ -1,0 +1,78 @@
+import pytest
+
+import gistmap
+from gistmap.engines import Options
+from gistmap.engines.draft import is_heading
+from gistmap.engines.sizes import MOST_NOTES
+from gistmap.engines.study import ideas, suggestions
+from gistmap.engines.study.analysis import analyse
+from gistmap.engines.study.models import Models
+from gistmap.readers import read_pasted
+
+TEXTS = {
+    "one word": "Hello",
+    "one sentence": "Plants make sugar from light.",
+    "only headings": "# Cells\n\n## Nucleus\n\n## Membrane\n\n### Lipids",
+    "empty last section": "# Cells\n\n## Growth\n\nCells grow fast.\n\n## Death",
+    "only numbers": "1 2 3\n\n4.5",
+    "only small words": "It is. It is not. So it is.",
+    "repeats": "The cat sat on the mat.\n\n" * 30,
+    "one item": "- one",
+    "a lead alone": "(Wire) -- A storm hit, he said.\n\nand then",
+    "French headings": "# Le chat et la souris\n\n## Les animaux de la ferme",
+    "Japanese": "猫は動物です。",
+    "Greek": "Το κύτταρο είναι η μονάδα της ζωής. Ο πυρήνας.",
+}
+KINDS = {"study": "ksm ssm concept", "mrd": "ksm ssm", "lexrank": "ksm ssm", "doc2graph": "concept"}
+
+
+@pytest.fixture(params=TEXTS.values(), ids=TEXTS)
+def document(request):
+    return read_pasted(request.param)
+
+
+@pytest.mark.parametrize("engine", KINDS)
+def test_every_engine_gives_a_whole_map_of_the_size_asked_for(document, engine):
+    for kind in KINDS[engine].split():
+        for size in (1, 2, None):
+            mindmap = gistmap.generate(document, kind=kind, engine=engine, nodes=size)
+            texts = [node.text for node, _ in mindmap.walk()]
+            assert len(texts) == len(mindmap.nodes)
+            assert all(texts)
+            counted = texts[1:] if mindmap.is_concept else texts
+            assert size is None or len(counted) <= size
+
+
+@pytest.mark.parametrize("kind", ["ksm", "ssm"])
+def test_any_node_can_be_asked_for_suggestions(document, kind):
+    analysis, mindmap = analyse(document, Models.of(Options())), gistmap.generate(document, kind=kind)
+    for key in mindmap.nodes:
+        assert mindmap.nodes.keys() <= suggestions.grown(analysis, mindmap, key, 3).nodes.keys()
+        assert key not in suggestions.better_parents(analysis, mindmap, key)
+        assert mindmap.nodes[key].text not in suggestions.other_labels(analysis, mindmap, key)
+        try:
+            assert suggestions.regrown(analysis, mindmap, key).root == key
+        except gistmap.GistmapError as refusal:
+            assert "says nothing about" in str(refusal)
+            assert is_heading(key) or not document.sentences
+
+
+@pytest.mark.parametrize("engine", ["study", "doc2graph"])
+def test_an_empty_concept_map_says_why(engine):
+    (notice,) = gistmap.generate(read_pasted(TEXTS["only headings"]), kind="concept", engine=engine).notices
+    assert notice.startswith("No concepts were found")
+
+
+def test_a_short_sheet_of_nothing_but_exercises_is_mapped():
+    sheet = read_pasted("# Week 3\n\n## Exercises\n\nName the parts of a leaf. Explain how roots take up water.")
+    assert "Name the parts of a leaf." in [node.text for node in gistmap.generate(sheet, kind="ssm").nodes.values()]
+
+
+def test_a_long_outline_labels_only_the_lines_that_it_shows(monkeypatch):
+    lines = (f"{'  ' * (n % 2)}- The wall of cell {n} is made of many long fibres." for n in range(3 * MOST_NOTES))
+    notes, labelled, asked = read_pasted("\n".join(lines)), ideas.labelled, []
+    monkeypatch.setattr(ideas, "labelled", lambda *args: asked.append(args) or labelled(*args))
+    small = gistmap.generate(notes)
+    assert len(small.nodes) == len(asked) == MOST_NOTES
+    large = gistmap.generate(notes, nodes=2 * MOST_NOTES)
+    assert all(large.nodes[key].text == node.text for key, node in small.nodes.items())
