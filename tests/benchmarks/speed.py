@@ -150,7 +150,9 @@ def book(python, path, out):
         [python, "-c", script, python, "-m", "gistmap", "map", path, "-o", out], capture_output=True, check=True
     )
     seconds, megabytes = time.perf_counter() - start, int(peak.stdout) // 1024
-    print(f"| The 288-page PDF, cold | {seconds:.1f} s | | | {megabytes} MB |")
+    answering = [python, Path(__file__).with_name("answering.py"), path]
+    pause, cancel = subprocess.run(answering, capture_output=True, check=True, text=True).stdout.split()
+    print(f"\nThe book: {seconds:.1f} s and {megabytes} MB. The window pauses {pause} s, and work stops in {cancel} s.")
 
 
 def main(shared, python):
