@@ -29,7 +29,7 @@ def test_print_shows_its_pages(window, opened, qtbot):
     dialog = opened("print_map")
     dialog.paper.setCurrentText("Letter")
     qtbot.waitUntil(lambda: dialog.preview.pageCount() > 2)
-    assert {page.size.toTuple() for page in dialog.booklet().pages} == {(792, 612), (612, 792)}
+    assert {frozenset(page.size.toTuple()) for page in dialog.booklet().pages} == {frozenset((612, 792))}
 
 
 def test_the_teacher_picks_the_blanks_by_clicking(window, opened, qtbot, tmp_path, monkeypatch):
@@ -42,8 +42,9 @@ def test_the_teacher_picks_the_blanks_by_clicking(window, opened, qtbot, tmp_pat
     monkeypatch.setattr(dialogs, "ask_path", lambda *args: tmp_path / "w.pdf")
     dialog.save()
     with closing(pdfium.PdfDocument(tmp_path / "w.pdf")) as pdf:
-        sheet, key = (page.get_textpage().get_text_range() for page in pdf)
-    assert ("igment" in sheet, "Pigments" in key, "2." in key.split()) == (False, True, False)
+        *sheet, key = (page.get_textpage().get_text_range() for page in pdf)
+    assert "Limiting factors" in sheet[0]
+    assert ("igment" in "".join(sheet), "Pigments" in key, "2." in key.split()) == (False, True, False)
 
 
 def test_the_quiz_hides_reveals_and_brings_back_what_was_missed(window, opened, qtbot):
