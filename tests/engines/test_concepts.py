@@ -52,6 +52,11 @@ def mindmap(sample):
         ("Amylase is an enzyme that digests starch.", "amylase | digests | starch"),
         ("The movement of water is called osmosis.", "osmosis | is the movement of | water"),
         ("Some bacteria cause disease.", "bacteria | can cause | disease"),
+        ("When a neuron is stimulated, it generates an impulse.", "neuron | can generate an | impulse"),
+        ("The vagus is the motor nerve that slows the heart.", "vagus | is a | motor nerve"),
+        ("The third layer is the muscularis.", "muscularis | is a | layer"),
+        ("The clot is acted upon by proteins.", "clot | is acted upon by | proteins"),
+        ("Stereocilia extend from hair cells.", "stereocilia | extend from | hair cells"),
     ],
 )
 def test_a_link_reads_as_its_sentence_does(sentence, said):
@@ -73,6 +78,19 @@ def test_a_link_reads_as_its_sentence_does(sentence, said):
 )
 def test_what_a_sentence_denies_or_only_supposes_is_no_link(sentence):
     assert not [said for said in statements(sentence) if said.endswith(("contains | ribosomes", "contain | ribosomes"))]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "wrong"),
+    [
+        ("Paint prevents oxygen from reaching the iron.", "paint | prevents | oxygen"),
+        ("Mohists associate benefit with happiness.", "mohists | associate | benefit"),
+        ("Campaigns target voters, because they read newspapers.", "campaigns | read | newspapers"),
+        ("Plants and fungi contain cellulose and chitin, respectively.", "plants | contain | chitin"),
+    ],
+)
+def test_a_link_is_not_cut_short_or_said_of_the_wrong_thing(sentence, wrong):
+    assert wrong not in statements(sentence)
 
 
 @pytest.mark.parametrize("name", ["study", "doc2graph"])

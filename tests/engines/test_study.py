@@ -57,6 +57,11 @@ def test_terms_are_labels_and_their_notes_define_them(document):
     assert len({text.casefold().removesuffix("s") for text in notes}) == 30
 
 
+def test_a_name_has_its_usual_capitals():
+    text = "The highest court is called the supreme Court. " + "Judges of the Supreme Court hear appeals. " * 3
+    assert analyse(read_pasted(text), Models.of(Options())).glossary.terms["suprem court"].label == "Supreme Court"
+
+
 def test_a_term_and_its_abbreviation_or_plural_are_one_node():
     text = (
         "Cells burn a fuel called adenosine triphosphate (ATP). ATP is made in a mitochondrion. Mitochondria store ATP."

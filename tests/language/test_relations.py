@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from gistmap.inference.parsing import ROLES
 from gistmap.inference.tagging import TAGS
-from gistmap.language.agreement import agreeing
+from gistmap.language.agreement import agreeing, article
 from gistmap.language.relations import LONGEST, relations
 from gistmap.language.syntax import Parse
 
@@ -25,6 +25,14 @@ def test_any_parse_however_wrong_gives_short_labels_or_none(sentence):
     for relation in relations(parse, [(n, n + 1) for n in range(len(words))]):
         assert 0 < len(relation.words) <= LONGEST + 2
         agreeing(relation.words, relation.verb, subject_plural=True, object_plural=False)
+
+
+def test_an_article_suits_the_concept():
+    def label(words):
+        return agreeing(words.split(), (0, "VBZ"), subject_plural=False, object_plural=True, describers=1)
+
+    assert (label("is a curved"), label("forms a new")) == ("is one of the curved", "forms new")
+    assert " ".join(map(article, "enzyme unit hour FCC DNA cell".split())) == "an a an an a a"
 
 
 def test_a_verb_takes_the_number_of_the_concept():

@@ -6,19 +6,39 @@ from collections.abc import Sequence
 _PLURALS = {"is": "are", "was": "were", "has": "have", "does": "do", "doesn't": "don't", "isn't": "aren't"}
 _SINGULARS = {plural: singular for singular, plural in _PLURALS.items()}
 _HISSING = re.compile(r"(?:ss|x|ch|sh|zz|o|[^aeo]cus)$")
+_VOWEL = re.compile(r"(?i:(?!eu|uni|us[eu]|ut[ei]|ur[ae]|one)[aeiou]|hour|honest)|[FHLMNRSX](?![a-z])")
+_HIDDEN_PLURAL = re.compile(
+    r"(?:ae|(?:[Bb]acteri|[Cc]ili|chondri|gli|gangli|stomat|flagell|criteri|phenomen|sporangi|\batri|\bspectr)a"
+    r"|(?:stimul|glomerul|alveol|nucleol|vill|bacill|\bpil|nucle|[Ff]ung|cocc|bronch|radi)i|(?:ean|ian|ican|ist|crat)s)$"
+)
 
 
-def agreeing(words: Sequence[str], verb: tuple[int, str] | None, *, subject_plural: bool, object_plural: bool) -> str:
-    """`verb` is the place and the tag of the verb that agrees with the subject."""
+def agreeing(
+    words: Sequence[str],
+    verb: tuple[int, str] | None,
+    *,
+    subject_plural: bool,
+    object_plural: bool,
+    describers: int = 0,
+) -> str:
+    """`verb` is the place and the tag of the verb that agrees with the subject. The last words may be `describers`."""
     fitted = list(words)
     if verb:
         place, tag = verb
         fitted[place] = _plural(words[place], tag) if subject_plural else _singular(words[place], tag)
-    if object_plural and fitted[-1] in ("a", "an"):
-        fitted.pop()
-    if fitted == ["is"] and object_plural:
-        return "is one of the"
-    return " ".join(fitted)
+    lead, rest = fitted[: len(fitted) - describers], fitted[len(fitted) - describers :]
+    if object_plural and (lead[-1:] in (["a"], ["an"]) or fitted == ["is"]):
+        lead = ["is", "one", "of", "the"] if lead[:-1] in ([], ["is"]) else lead[:-1]
+    return " ".join(lead + rest)
+
+
+def article(word: str) -> str:
+    return "an" if _VOWEL.match(word) else "a"
+
+
+def looks_plural(noun: str) -> bool:
+    """The plurals that the tagger takes for singulars: Latin and Greek ones, and those of peoples and parties."""
+    return bool(_HIDDEN_PLURAL.search(noun))
 
 
 def possible(words: Sequence[str], verb: tuple[int, str] | None) -> tuple[str, ...] | None:

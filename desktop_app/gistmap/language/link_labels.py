@@ -7,6 +7,7 @@ there is none.
 import re
 from collections.abc import Iterator
 
+from gistmap.language.agreement import article
 from gistmap.language.predicates import BE, NEGATIVE, Predicate, is_asserted
 from gistmap.language.syntax import Parse, Span
 
@@ -19,12 +20,14 @@ _IDLE = frozenset(
     "so really".split()
 )
 _POINTING = frozenset("this these those it they them he she him we us you your our i here there such above".split())
-_EMPTY = re.compile(r"figure|table|example|chapter|section|contrast|addition|fact|turn|general|result|instance")
+_EMPTY = re.compile(r"figure|table|example|chapter|section|contrast|addition|fact|turn|general|result|instance|course")
 # With no more than their object, these say nothing or say something else.
 _UNFINISHED = re.compile(
     r"(?:make|give|keep|allow|let|put|take|bring|enable|prevent|get|set|place|turn|hold|leave|consider|call|tell)s?|"
-    r"made|gave|kept|allowed|took|brought|prevented|held|left|considered|told|enabled"
+    r"made|gave|kept|allowed|took|brought|prevented|held|left|considered|told|enabled|"
+    r"(?:associat|equat|compar)e[sd]?|(?:ask|return|push)(?:e?s|ed)?"
 )
+_STOPPING = re.compile(r"(?:prevent|prohibit|block|keep|stop|bar)(?:s|[pr]?ed)?|kept")  # "keeps water from freezing"
 _URGING = re.compile(
     r"forb[ia]de?s?|(?:requir|urg|forc|caus|encourag|persuad|enabl)e[sd]?|(?:ask|order|allow|want)(?:s|ed)?"
 )
@@ -46,7 +49,7 @@ def link_label(
         return None
     chosen |= {*extra, *(t for t in parse.under(end, "det", "neg") if parse.words[t] in ("a", "an", "no", "not"))}
     tokens = sorted(token for token in chosen if parse.tags[token] != "PUNCT")
-    words = (*predicate.lead, *(parse.tokens[t] if parse.tags[t] == "NNP" else parse.words[t] for t in tokens))
+    words = (*predicate.lead, *(_spelt(parse, token) for token in tokens))
     if not _reads_alone(words) or (predicate.lead and "called" in words):
         return None
     if _is_misparsed(parse, path, end, span, chosen) or _is_cut_short(parse, path, end, chosen):
@@ -58,17 +61,34 @@ def link_label(
         return None
     if words in (("are",), ("were",)) and (parse.roles[end] == "conj" or parse.under(end, "conj")):
         words = ("include",) if words == ("are",) else ("included",)  # "The metalloids are boron and silicon."
-    if words[-1] in BE and any(parse.words[token] == "the" for token in parse.under(end, "det")):
-        words = (*words, "the")
+    if (last := len(words) - len(extra) - 1) >= 0 and words[last] in BE:
+        words = (*words[: last + 1], *_article_after_be(parse, end, span, extra), *words[last + 1 :])
     sureness = predicate.worth * min(parse.sureness[token] for token in (*path, end))
     sureness *= wholeness(parse, end, span) * (0.75 if extra else 1) * 0.95 ** max(0, len(words) - 2)
     return words, sureness * (0.85 if parse.roles[end] == "conj" else 1)
 
 
+def _spelt(parse: Parse, token: int) -> str:
+    """Names keep their capitals, and so does "British". The first word of a sentence does not."""
+    keeps_case = parse.tags[token] == "NNP" or (token > 0 and (parse.is_noun(token) or parse.tags[token] == "JJ"))
+    return parse.tokens[token] if keeps_case else parse.words[token]
+
+
+def _article_after_be(parse: Parse, noun: int, span: Span, extra: list[int]) -> tuple[str, ...]:
+    """What is "the nerve that moves the tongue" is "a nerve", once the clause is gone."""
+    found = {parse.words[token] for token in parse.under(noun, "det")}
+    is_superlative = any(parse.words[token] == "most" for token in parse.subtree(noun))
+    if "the" in found and wholeness(parse, noun, span) == 1 and not is_superlative:
+        return ("the",)
+    if parse.tags[noun] != "NN" or found.isdisjoint(("the", "this")):
+        return ()
+    return (article(parse.tokens[min([*extra, span[0]])]),)
+
+
 def _reads_alone(words: tuple[str, ...]) -> bool:
     """Whether they are few, and point at nothing outside the link."""
     is_pointing = not _POINTING.isdisjoint(words) or " that of" in " ".join(words)
-    return 0 < len(words) <= LONGEST and not is_pointing and "except" not in words
+    return 0 < len(words) <= LONGEST and not is_pointing and words[0] != "to" and {"except", ","}.isdisjoint(words)
 
 
 def _is_misparsed(parse: Parse, path: list[int], end: int, span: Span, chosen: set[int]) -> bool:
@@ -80,6 +100,8 @@ def _is_misparsed(parse: Parse, path: list[int], end: int, span: Span, chosen: s
         return True  # "red" of "red and white cells"
     if path and parse.is_verb(path[-1]) and not set(tokens).isdisjoint(parse.under(path[-1], "dobj")):
         return True  # Two objects with nothing between them.
+    if any(parse.tags[token] == "CC" and token + 1 not in chosen and token + 1 != span[0] for token in tokens):
+        return True  # "sits below and to"
     return any(parse.is_noun(t) and parse.tokens[t + 1] == "," and t + 2 in chosen for t in tokens)
 
 
@@ -93,7 +115,8 @@ def _needed(parse: Parse, token: int, onward: int, is_first: bool) -> Iterator[i
             continue
         is_manner = role == "advmod" and word not in _IDLE and (child > subject or not is_first)
         is_fronted = not is_first and child < token and role in ("nsubj", "nsubjpass", "prep", "dobj", "expl")
-        completes = (role in _COMPLEMENTS and token < child) or (role == "prep" and word == "of")
+        is_stranded = role == "prep" and child == token + 1 and len(below) == 1  # "referred to as"
+        completes = (role in _COMPLEMENTS and token < child) or (role == "prep" and word == "of") or is_stranded
         if role in _HELPERS and not (is_first and role == "mark"):
             yield child
         elif role in _DESCRIBERS or is_fronted or (child < onward and (is_manner or completes)):
@@ -114,10 +137,16 @@ def _is_cut_short(parse: Parse, path: list[int], end: int, chosen: set[int]) -> 
         roles, words = {parse.roles[child] for child in left_out}, {parse.words[child] for child in left_out}
         if "than" in words or (_URGING.fullmatch(word) and "to" in parse.words[end:]):
             return True
+        if (
+            _STOPPING.fullmatch(word)
+            and "from" in parse.words[end:]
+            and "from" not in map(parse.words.__getitem__, chosen)
+        ):
+            return True
         if parse.is_verb(token) and word not in BE:
             lacking, is_last = roles & {*_COMPLEMENTS, "xcomp", "ccomp"}, [token] == path[-1:]
             is_used_for = lacking == {"xcomp"} and parse.tags[token] == "VBN"
-            if (is_last and "as" in words) or (lacking and not is_used_for):
+            if "as" in words or (lacking and not is_used_for):
                 return True
             if is_last and _UNFINISHED.fullmatch(word) and roles & {"prep", "advmod"}:
                 return True

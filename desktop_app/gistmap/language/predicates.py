@@ -8,6 +8,8 @@ from gistmap.language.syntax import Parse
 
 BE = frozenset("is are was were be been being".split())
 NEGATIVE = re.compile(r"not?|never|neither|nor|none|cannot|\w+n't|hardly|rarely|seldom|few|rather|instead|except")
+OCCURRING = ("occur", "happen", "exist")
+_WHENEVER = re.compile(r"when(?:ever)? |[as][so] long as")
 _NAMING = frozenset("called known termed named referred".split())
 _RELATIVE = frozenset("that which who".split())
 _SUPPOSING = frozenset("if whether unless until suppose supposing imagine assume assuming say once".split())
@@ -30,7 +32,7 @@ def predicates(parse: Parse, noun: int) -> Iterator[Predicate]:
     words = [parse.words[t] for t in parse.under(noun, "det", "amod", "nummod", "preconj", "predet", "neg")]
     if any(map(NEGATIVE.fullmatch, words)) or not is_asserted(parse, noun):
         return
-    yield from (replace(p, of_some=not _PARTLY.isdisjoint(words)) for p in _as_subject(parse, noun))
+    yield from (replace(p, of_some=p.of_some or not _PARTLY.isdisjoint(words)) for p in _as_subject(parse, noun))
     for pronoun in _pronouns_for(parse, noun):
         yield from (replace(p, worth=0.85 * p.worth) for p in _as_subject(parse, pronoun))
     is_one = parse.tags[noun] != "NNS" and not {"a", "an", "this"}.isdisjoint(words)
@@ -52,6 +54,8 @@ def _pronouns_for(parse: Parse, noun: int) -> Iterator[int]:
     """The "it" of "As the brain grows, it folds": the subject of a later clause, which agrees with this subject."""
     if parse.roles[noun] in ("nsubj", "nsubjpass"):
         verb, pronoun = parse.heads[noun], "they" if parse.tags[noun] == "NNS" else "it"
+        if pronoun == "they" and any(parse.tags[rival] == "NNS" for rival in parse.under(verb, "dobj")):
+            return
         others = parse.under(verb, "conj", "advcl")
         if parse.roles[verb] in ("advcl", "ccomp"):
             others.append(parse.heads[verb])
@@ -75,14 +79,22 @@ def _as_subject(parse: Parse, noun: int) -> Iterator[Predicate]:
         said = (parse.words[token] for token in parse.subtree(verb) if token >= verb)
         if not (is_one_of_several and any(_JOINTLY.fullmatch(word) or word == "respectively" for word in said)):
             # In a lesser clause, or after "this", it is said of one case.
-            opening = parse.words[min(parse.subtree(verb))]
-            is_a_case = parse.roles[verb] in ("relcl", "pcomp") or opening in ("when", "as")
+            opening, at_times = parse.words[min(parse.subtree(verb))], _holds_at_times(parse, verb)
+            is_a_case = parse.roles[verb] in ("relcl", "pcomp") or (opening in ("when", "as") and not at_times)
             is_a_case |= any(parse.words[token] in ("this", "these") for token in parse.under(noun, "det"))
-            worth = (0.8 if is_one_of_several else 1) * (0.6 if is_a_case else 1)
-            yield from _with_fellows(parse, Predicate(verb, (), worth))
+            worth = (0.8 if is_one_of_several else 1) * (0.6 if is_a_case else 0.85 if at_times else 1)
+            yield from _with_fellows(parse, Predicate(verb, (), worth, at_times))
     for clause in parse.under(noun, "relcl", "acl"):  # After a comma it tells of all of them, and does not pick some.
         if parse.tokens[min(parse.subtree(clause)) - 1] == ",":
             yield from (replace(p, worth=p.worth * _attachment(parse, noun)) for p in _clause(parse, clause))
+
+
+def _holds_at_times(parse: Parse, verb: int) -> bool:
+    """Both halves of "iron rusts when it is wet". What "occurs when" is being defined, and the past is one event."""
+    if parse.words[verb].startswith(OCCURRING) or any(parse.tags[t] == "VBD" for t in (verb, *parse.under(verb))):
+        return False
+    starts = (min(parse.subtree(clause)) for clause in (verb, *parse.under(verb, "advcl")))
+    return any(_WHENEVER.match(" ".join(parse.words[start : start + 3])) for start in starts)
 
 
 def _modifying(parse: Parse, noun: int) -> Iterator[Predicate]:
@@ -111,7 +123,7 @@ def _with_fellows(parse: Parse, first: Predicate) -> Iterator[Predicate]:
             shares = not parse.under(verb, "aux", "auxpass") and parse.tags[verb] == parse.tags[first.top]
             if shares or parse.under(verb, "aux", "auxpass") or parse.tags[verb] in ("VBZ", "VB", "VBD"):
                 lead = first.lead + tuple(parse.words[token] for token in helpers) if shares else ()
-                yield from _with_fellows(parse, Predicate(verb, lead, 0.9 * first.worth))
+                yield from _with_fellows(parse, Predicate(verb, lead, 0.9 * first.worth, first.of_some))
 
 
 def _other_names(parse: Parse, noun: int) -> Iterator[tuple[int, tuple[str, ...]]]:

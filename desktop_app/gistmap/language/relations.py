@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from gistmap.language.agreement import possible
+from gistmap.language.agreement import article, possible
 from gistmap.language.link_labels import LONGEST, left_over, link_label, wholeness
-from gistmap.language.predicates import NEGATIVE, Predicate, is_asserted, predicates
+from gistmap.language.predicates import BE, NEGATIVE, OCCURRING, Predicate, is_asserted, predicates
 from gistmap.language.syntax import Parse, Span
 
 OF_SOME = 0.8  # What a statement is worth once it needs "can".
@@ -29,9 +29,12 @@ class Relation:
     words: tuple[str, ...]
     verb: tuple[int, str] | None  # The place and the tag of the word that agrees with the subject.
     sureness: float
+    describers: int = 0  # How many of the last words describe the end.
 
 
 def relations(parse: Parse, spans: Sequence[Span]) -> Iterator[Relation]:
+    if "respectively" in parse.words:  # The parse does not say which goes with which.
+        return
     by_head: dict[int, list[Span]] = defaultdict(list)
     for span in spans:
         if (head := parse.head_of(span)) is not None:
@@ -52,7 +55,7 @@ def _by_verbs(parse: Parse, noun: int, by_head: dict[int, list[Span]]) -> Iterat
                 if (found := link_label(parse, predicate, path, end, span)) is None:
                     continue
                 words, worth = found
-                verb = _finite(parse, words, predicate)
+                verb, describers = _finite(parse, words, predicate), len(left_over(parse, end, span))
                 for subject in by_head[noun]:
                     whole = wholeness(parse, noun, subject, predicate.top)
                     sureness = worth * parse.sureness[noun] * whole
@@ -60,9 +63,20 @@ def _by_verbs(parse: Parse, noun: int, by_head: dict[int, list[Span]]) -> Iterat
                         sureness *= whole**2
                     narrowing = left_over(parse, noun, subject)
                     if not (narrowing or predicate.of_some):
-                        yield Relation(subject, span, words, verb, sureness)
+                        yield Relation(subject, span, words, verb, sureness, describers)
+                    elif _names_one(parse, noun, words, end):
+                        kind = ("is", article(parse.tokens[subject[0]]))
+                        yield Relation(span, subject, kind, (0, "VBZ"), sureness)
                     elif (hedged := possible(words, verb)) and all(parse.tags[t] != "NNP" for t in (noun, *narrowing)):
-                        yield Relation(subject, span, hedged, verb if hedged == words else None, OF_SOME * sureness)
+                        agrees = verb if hedged == words else None
+                        yield Relation(subject, span, hedged, agrees, OF_SOME * sureness, describers)
+
+
+def _names_one(parse: Parse, noun: int, words: tuple[str, ...], end: int) -> bool:
+    """ "The third layer is the muscularis" says that the muscularis is a layer, and nothing about layers."""
+    is_be = not BE.isdisjoint(words) and set(words) <= {"is", "has", "been", "the", "a", "an"}
+    is_named = parse.is_noun(end) and all(parse.words[token] == "the" for token in parse.under(end, "det"))
+    return is_be and is_named and parse.tags[noun] == "NN" and bool(parse.under(noun, "det"))
 
 
 def _without_verbs(parse: Parse, noun: int, by_head: dict[int, list[Span]]) -> Iterator[Relation]:
@@ -125,9 +139,7 @@ def _names(parse: Parse, noun: int) -> Iterator[int]:
 def _completes(parse: Parse, clause: int) -> bool:
     """A purpose, or what "occurs when" leads to."""
     first = parse.words[min(parse.subtree(clause))]
-    return first == "to" or (
-        first == "when" and parse.words[parse.heads[clause]].startswith(("occur", "happen", "exist"))
-    )
+    return first == "to" or (first == "when" and parse.words[parse.heads[clause]].startswith(OCCURRING))
 
 
 def _finite(parse: Parse, words: tuple[str, ...], predicate: Predicate) -> tuple[int, str] | None:

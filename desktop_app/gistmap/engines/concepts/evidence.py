@@ -15,7 +15,7 @@ from gistmap.engines.study.analysis import Analysis
 from gistmap.engines.study.passage import Mention, Passage, passages_of, tag
 from gistmap.engines.study.scoring import Term
 from gistmap.inference.tagging import TAGS, Tagged
-from gistmap.language.agreement import agreeing
+from gistmap.language.agreement import agreeing, looks_plural
 from gistmap.language.relations import Relation, relations
 from gistmap.language.syntax import Parse, Span
 
@@ -58,9 +58,13 @@ class Evidence:
         return self.spellings.get(term) or Spelling(term.label, term.label.endswith("s"))
 
     def label(self, said: Proposition) -> str:
-        start, end = self.spelling(said.start), self.spelling(said.end)
+        start, end, relation = self.spelling(said.start), self.spelling(said.end), said.relation
         return agreeing(
-            said.relation.words, said.relation.verb, subject_plural=start.is_plural, object_plural=end.is_plural
+            relation.words,
+            relation.verb,
+            subject_plural=start.is_plural,
+            object_plural=end.is_plural,
+            describers=relation.describers,
         )
 
 
@@ -159,7 +163,8 @@ def _propositions(
 def _spelling(passage: Passage, row: int, span: Span) -> Spelling:
     """Its number is that of its last word, or of the last before "of"."""
     letters = passage.letters[row][span[0] : span[1]].partition("O")[0]
-    is_plural = TAGS[passage.tags[row][span[0] + len(letters) - 1]] == "NNS" or "&" in letters
+    last = span[0] + len(letters) - 1
+    is_plural = TAGS[passage.tags[row][last]] == "NNS" or "&" in letters or looks_plural(passage.tokens[row][last])
     return Spelling(passage.wording(Mention(row, *span)), is_plural)
 
 

@@ -1,6 +1,7 @@
 """Which terms become concepts, and which pairs of them get a link."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -15,6 +16,11 @@ from gistmap.inference.odds import chances_of
 LINKS_A_CONCEPT = 1.3
 _KIND_LABELS = (("is a kind of", "is one of the"), ("are a kind of", "are kinds of"))  # By the number of each end.
 _OF_THE_TEXT = "lesson topic chapter section slide figure table example exercise question answer process way thing"
+# These pick a thing out, and name no kind of it: "ten doctrines", "actual structure".
+_PICKING = re.compile(
+    r"(?:two|three|four|five|six|seven|eight|nine|ten|individual|actual|particular|certain|various|different|same|"
+    r"earliest|largest|smallest|highest|lowest|given|entire|whole|important|typical) "
+)
 USUAL_TERMS = 8
 BUSY = 7  # Links of one concept, past which another is drawn only if the map would fall apart without it.
 POOL = 25  # How many times more terms are weighed than there is room for.
@@ -43,7 +49,11 @@ class Edge:
 
 def ranked(analysis: Analysis, evidence: Evidence, size: int, weights: Weights) -> dict[Term, float]:
     idle = set(map(analysis.glossary.key, _OF_THE_TEXT.split()))
-    terms = [t for t in analysis.glossary.terms.values() if t.score > -1 or (t.is_noun and t.key not in idle)]
+    terms = [
+        term
+        for term in analysis.glossary.terms.values()
+        if term.score > -1 or (term.is_noun and term.key not in idle and not _PICKING.match(term.label))
+    ]
     scores = {t: t.score + weights.attention * math.log2(1 + evidence.attended.get(t, 0)) for t in terms}
     return {term: round(scores[term], 3) for term in sorted(terms, key=lambda t: -round(scores[t], 3))[: POOL * size]}
 

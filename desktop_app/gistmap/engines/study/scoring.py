@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import mode
 
 import numpy as np
 
@@ -74,5 +75,6 @@ def _term(
 
 
 def _label(passage: Passage, defined: Mention, mentions: list[Mention]) -> str:
-    """As it is spelt where it is defined. If that starts a sentence, as it is spelt inside one."""
-    return passage.wording(next((mention for mention in (defined, *mentions) if mention.start), defined))
+    """As it is spelt where it is defined, with the capitals that it mostly has inside a sentence."""
+    inside = [passage.wording(mention) for mention in (defined, *mentions) if mention.start]
+    return mode(text for text in inside if text.lower() == inside[0].lower()) if inside else passage.wording(defined)
