@@ -50,7 +50,8 @@ def leave_when_painted(name):
 run, QApplication.exec = QApplication.exec, lambda *_: leave_when_painted(sys.argv[1])
 """
 BARE = WATCH + "from PySide6.QtWidgets import QMainWindow; a = QApplication([]); w = QMainWindow(); w.show(); a.exec()"
-OURS = WATCH + "from gistmap.cli import main; main(sys.argv[2:])"
+# The watcher needs Qt, which is first imported as and when the program would import it.
+OURS = f"import gistmap.cli\nwith gistmap.core.errors.needing_qt(): import PySide6{WATCH}gistmap.cli.main(sys.argv[2:])"
 
 
 def timed(work):

@@ -2,7 +2,6 @@
 
 import errno
 import os
-import secrets
 import shutil
 from collections.abc import Collection, Mapping
 from contextlib import suppress
@@ -32,7 +31,7 @@ def write_files(contents: Mapping[Path, bytes], inside: Collection[Path] = ()) -
                 raise GistmapError(f"{path}: this is a folder. Give the name of a file.")
             if target.exists() and not os.access(target, os.W_OK):
                 raise GistmapError(f"{path}: the file is read-only. Choose another name.")
-            drafts[path] = target.with_name(f".gistmap-{secrets.token_hex(6)}")
+            drafts[path] = target.with_name(f".gistmap-{os.urandom(6).hex()}")
             with drafts[path].open("xb") as file:
                 file.write(data)
                 file.flush()

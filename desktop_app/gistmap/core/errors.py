@@ -1,5 +1,6 @@
 """The failures that a person can act on."""
 
+import builtins
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -35,9 +36,13 @@ def one_of(choices: Iterable[str]) -> str:
 
 @contextmanager
 def needing_qt() -> Iterator[None]:
+    plain_import = builtins.__import__
     try:
         yield
     except ImportError as error:
         if "PySide6" not in f"{error.name} {error.path}" and ".so" not in str(error):
             raise
         raise GistmapError(f"Qt cannot load ({error}). {QT_LIBRARIES}") from error
+    finally:
+        # PySide's hook reads the source of every later import. It serves only `from __feature__ import`.
+        builtins.__import__ = plain_import

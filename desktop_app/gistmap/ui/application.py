@@ -30,10 +30,9 @@ def run(file: Path | None, *, sample: bool, device: str, model: Path | None) -> 
             os._exit(1)
 
     qInstallMessageHandler(explain)
-    application = QApplication(["gistmap"])
+    application = QApplication(["gistmap", "-style", "Fusion"])  # Native styles ignore the dark theme's palette.
     qInstallMessageHandler(None)
     application.setDesktopFileName("gistmap")
-    application.setStyle("Fusion")  # The native styles ignore the palette, and so the dark theme.
     application.setWindowIcon(QIcon(str(files("gistmap.resources") / "icons" / "gistmap.svg")))
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler never runs inside Qt's loop.
 
