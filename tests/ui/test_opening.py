@@ -10,7 +10,7 @@ BOOK = "# Rivers\n\n## Source\n\nA spring feeds the river.\n\n## Mouth\n\nA delt
 @pytest.fixture
 def pick(blank, finish, write, monkeypatch):
     def pick(choose):
-        monkeypatch.setattr(parts, "LONG", 10)
+        monkeypatch.setattr("gistmap.core.parts.LONG", 10)
         monkeypatch.setattr(
             parts.PartPicker, "exec", lambda picker: (choose(picker), picker.accept(), picker.result())[2]
         )

@@ -9,6 +9,7 @@ from gistmap.core.errors import GistmapError
 
 Pages = Sequence[range]
 
+LONG = 80_000  # In characters: about 30 pages, and more than most chapters.
 _LAST = 10**9
 
 
@@ -68,3 +69,11 @@ def _excerpt(document: Document, keeps: Callable[[Heading | Sentence], bool]) ->
         del blocks[0]
     blocks = [replace(block, level=block.level - raised) if isinstance(block, Heading) else block for block in blocks]
     return replace(document, title=title, blocks=tuple(blocks))
+
+
+def has_parts(document: Document) -> bool:
+    return len(chapters(document)) > 1 or any(sentence.page for sentence in document.sentences[:1])
+
+
+def is_long(document: Document) -> bool:
+    return len(document.text) > LONG and has_parts(document)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from gistmap.drawing.style import THEMES, Theme, blend
 
@@ -24,16 +24,18 @@ def choose(window: "Window", name: str) -> None:
 
 
 def dress(window: "Window") -> None:
-    theme = window.canvas.theme = window.source.text.theme = THEMES[theme_name(window)]
+    theme = window.canvas.theme = THEMES[theme_name(window)]
     if window.settings.contains("theme"):  # Qt draws its own small icons by this.
         QApplication.styleHints().setColorScheme(Qt.ColorScheme.Dark if theme.is_dark else Qt.ColorScheme.Light)
     QApplication.setPalette(palette := _palette(theme))
     palette.setColor(QPalette.ColorRole.Base, palette.button().color() if theme.is_dark else QColor(theme.paper))
     for raised in ("QMenu", "QCheckBox"):
         QApplication.setPalette(palette, raised)  # type: ignore[arg-type]
-    for styled in (window.welcome, window.toolbar, window.suggestions.list):  # A style sheet holds on to its palette.
-        styled.setStyleSheet(styled.styleSheet())
-    window.source.refresh()
+    for widget in window.findChildren(QWidget):
+        if sheet := widget.styleSheet():  # A style sheet holds on to its palette.
+            widget.setStyleSheet(sheet)
+    if window.docks["source"].widget():
+        window.source.refresh()
     window.canvas.update()
 
 

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from gistmap import engines, formats
+from gistmap.core import parts
 from gistmap.core.document import Document
 from gistmap.core.errors import PasswordNeeded
 from gistmap.core.mindmap import MindMap
 from gistmap.core.progress import Progress
-from gistmap.ui import dialogs, parts
+from gistmap.ui import dialogs
 
 if TYPE_CHECKING:
     from gistmap.ui.window import Window
@@ -122,7 +123,9 @@ class Drafting:
             self._draft(whole, part)
 
     def _part_of(self, whole: Document) -> Document | None:
-        picker = parts.PartPicker(self._window, whole)
+        from gistmap.ui.parts import PartPicker
+
+        picker = PartPicker(self._window, whole)
         part = picker.chosen if picker.exec() else None
         picker.deleteLater()
         return part

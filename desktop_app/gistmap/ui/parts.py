@@ -18,16 +18,6 @@ from gistmap.core import parts
 from gistmap.core.document import Document
 from gistmap.core.errors import GistmapError
 
-LONG = 80_000  # In characters: about 30 pages, and more than most chapters.
-
-
-def has_parts(document: Document) -> bool:
-    return len(parts.chapters(document)) > 1 or any(sentence.page for sentence in document.sentences[:1])
-
-
-def is_long(document: Document) -> bool:
-    return len(document.text) > LONG and has_parts(document)
-
 
 class PartPicker(QDialog):
     def __init__(self, parent: QWidget, document: Document) -> None:

@@ -1,7 +1,8 @@
 """The main window."""
 
+from functools import cached_property
 from pathlib import Path
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QByteArray, QMimeData, QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
@@ -22,8 +23,6 @@ from gistmap.ui.notice import FocusBar, Notice
 from gistmap.ui.panes.docks import Dock
 from gistmap.ui.panes.find import Find
 from gistmap.ui.panes.note import Note
-from gistmap.ui.panes.source import Source
-from gistmap.ui.panes.suggestions import Suggestions
 from gistmap.ui.proposing import Proposing
 from gistmap.ui.recent import Recent
 from gistmap.ui.recovery import Recovery
@@ -31,6 +30,10 @@ from gistmap.ui.sheet_tabs import Sheets
 from gistmap.ui.shortcuts import Shortcuts
 from gistmap.ui.status import Status
 from gistmap.ui.welcome import Welcome
+
+if TYPE_CHECKING:
+    from gistmap.ui.panes.source import Source
+    from gistmap.ui.panes.suggestions import Suggestions
 
 
 class Window(QMainWindow):
@@ -56,18 +59,31 @@ class Window(QMainWindow):
         self.notice = Notice()
         self.finder: Find = Find(self.canvas)
         self.sheets: Sheets = Sheets(self)
-        self.source: Source = Source(self)
-        self.suggestions: Suggestions = Suggestions(self)
         self.note = Note(self.editor)
         self.docks: dict[str, Dock] = {
-            "source": Dock(self, "Source", self.source, needs_document=True),
-            "suggestions": Dock(self, "Suggestions", self.suggestions, needs_document=True),
-            "note": Dock(self, "Note", self.note, needs_document=False),
+            "source": Dock(self, "Source", lambda: self.source, needs_document=True),
+            "suggestions": Dock(self, "Suggestions", lambda: self.suggestions, needs_document=True),
+            "note": Dock(self, "Note", lambda: self.note, needs_document=False),
         }
         self._arrange()
         self._connect()
         appearance.dress(self)
         self.refresh()
+
+    @cached_property
+    def source(self) -> "Source":
+        from gistmap.ui.panes.source import Source
+
+        return Source(self)
+
+    @cached_property
+    def suggestions(self) -> "Suggestions":
+        from gistmap.ui.panes.suggestions import Suggestions
+
+        pane = Suggestions(self)
+        pane.expand.setDefaultAction(self.commands["expand"])
+        pane.worker.noticed.connect(self._warn)
+        return pane
 
     def _arrange(self) -> None:
         self._pages = QStackedWidget()
@@ -88,7 +104,6 @@ class Window(QMainWindow):
         self.toolbar.setObjectName("Tools")
         self.toolbar.setMovable(False)
         self.toolbar.setStyleSheet("QToolButton { padding: 5px 9px }")
-        self.suggestions.expand.setDefaultAction(self.commands["expand"])
         self.resize(self.screen().availableSize() * 0.92)
         source, suggestions, note = self.docks.values()
         self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, source)

@@ -1,5 +1,6 @@
 """The panes at the window's sides. Each shows if the person wants it and the map has something for it."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
@@ -11,11 +12,11 @@ if TYPE_CHECKING:
 
 
 class Dock(QDockWidget):
-    def __init__(self, window: "Window", title: str, pane: QWidget, *, needs_document: bool) -> None:
+    def __init__(self, window: "Window", title: str, pane: Callable[[], QWidget], *, needs_document: bool) -> None:
+        """The pane is asked for when it is first shown, so that the window starts without it."""
         super().__init__(title, window)
         self.setObjectName(title)
         self.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
-        self.setWidget(pane)
         self._window, self._pane, self._needs_document = window, pane, needs_document
 
     @property
@@ -26,13 +27,15 @@ class Dock(QDockWidget):
         window = self._window
         has_use = window.has_map and (window.editor.map.document is not None or not self._needs_document)
         if self.isHidden() == (has_use and self.wanted):
+            if self.isHidden() and self.widget() is None:
+                self.setWidget(self._pane())
             self.setVisible(self.isHidden())
 
     def visit(self) -> None:
         """Its key shows it and goes there. From there, the same key closes it."""
-        is_there = self.isVisible() and self._pane.hasFocus()
+        is_there = self.isVisible() and self._pane().hasFocus()
         self.want(not is_there)
-        (self._window.canvas if is_there else self._pane).setFocus(Qt.FocusReason.ShortcutFocusReason)
+        (self._window.canvas if is_there else self._pane()).setFocus(Qt.FocusReason.ShortcutFocusReason)
 
     def want(self, wanted: bool) -> None:
         self._window.settings.setValue(f"panes/{self.objectName()}", wanted)

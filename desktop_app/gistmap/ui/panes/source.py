@@ -68,6 +68,7 @@ class Source(QWidget):
         if document is not self._document:
             self._load(document)
         if self.view is self.text:
+            self.text.theme = self._window.canvas.theme
             self.text.load(document)
         source = (mindmap.link(self._editor.link) or self._editor.node).source
         self.view.show_map(Tints(mindmap), (source.start, source.end) if source and source.end else None)
