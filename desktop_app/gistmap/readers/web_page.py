@@ -1,15 +1,17 @@
 """Saved web pages. Trafilatura says where the article is, and the page's own markup gives its structure."""
 
 import re
+import warnings
 from collections import Counter
-
-import trafilatura
 
 from gistmap.core.decoding import decode
 from gistmap.language.words import word_count
 from gistmap.readers import faked_headings, markup
 from gistmap.readers.not_prose import is_closed
 from gistmap.readers.passages import Extract, Request
+
+with warnings.catch_warnings(action="ignore"):  # Its downloader, which we never use, misses an optional package.
+    import trafilatura
 
 SHORTEST_PROSE = 60  # Shorter texts are in menus too.
 _SITE_NAME = re.compile(r"\s[|·–—-]\s(?!.*\s[|·–—-]\s).*")
