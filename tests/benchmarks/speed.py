@@ -174,7 +174,7 @@ def main(shared, python):
             "A bare PySide6 window",
             process(python, "-c", OURS, "Welcome"),
             process(python, "-c", BARE, "QMainWindow"),
-            9,
+            25,
         )
         gistmap.save(bushy(5000), large := folder / "large.mm")
         row(
