@@ -39,6 +39,13 @@ def test_the_deck_has_an_overview_and_a_slide_a_branch_with_its_source(awkward, 
     assert awkward.nodes[mains[0].children[0]].source.sentence in slides[1].notes_slide.notes_text_frame.text
 
 
+def test_a_deck_past_the_limit_is_refused(write, tmp_path, capsys):
+    outline = write("wide.md", "# Centre\n" + "- branch\n  - leaf\n" * 1000)
+    assert main(["convert", str(outline), str(tmp_path / "a.pptx")]) == 1
+    assert "1,001 slides, and the limit is 1,000" in capsys.readouterr().err
+    assert not (tmp_path / "a.pptx").exists()
+
+
 @pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
 def test_libreoffice_renders_them(awkward, concept_map, saved, tmp_path):
     paths = [

@@ -26,17 +26,20 @@ def write(mindmap: MindMap, path: Path) -> bytes:
     section.page_width, section.page_height = Mm(210), Mm(297)
     section.left_margin = section.right_margin = section.top_margin = section.bottom_margin = Mm(18)
     about.title, about.author, about.comments = storable(title)[:250], "", ""
-    _add(document, title, "Title")
+    end = document.add_paragraph()  # Paragraphs go in before it, as adding one after the last searches them all.
+    _add(end, title, "Title")
     picture, width, _ = overview(mindmap, WIDTH, HEIGHT, least=0.17, most=0.3)
-    shape = document.add_picture(io.BytesIO(picture), width=Mm(width))
+    figure = end.insert_paragraph_before()
+    shape = figure.add_run().add_picture(io.BytesIO(picture), width=Mm(width))
     shape._inline.docPr.set("descr", storable(f"A map of {title}. The outline below has its words."))
-    document.paragraphs[-1].alignment = WD_ALIGN_PARAGRAPH.CENTER
-    _add_outline(document, concepts.as_tree(mindmap) if mindmap.is_concept else mindmap, mindmap.is_concept)
+    figure.alignment = WD_ALIGN_PARAGRAPH.CENTER
+    _add_outline(end, concepts.as_tree(mindmap) if mindmap.is_concept else mindmap, mindmap.is_concept)
     if links := [link for link in mindmap.shown_links if link.label or (link.typed and not mindmap.is_concept)]:
-        _add(document, "Links", "Heading 1")
+        _add(end, "Links", "Heading 1")
         for link in links:
-            _add(document, statement(mindmap, link.start, link.label, link.end), "List Bullet")
-    _add_glossary(document, mindmap)
+            _add(end, statement(mindmap, link.start, link.label, link.end), "List Bullet")
+    _add_glossary(end, mindmap)
+    document.element.body.remove(end._p)
     paragraph: Any
     for paragraph in document.paragraphs if is_right_to_left(title) else ():
         paragraph._p.get_or_add_pPr().insert_element_before(OxmlElement("w:bidi"), "w:spacing", "w:jc")
@@ -44,7 +47,7 @@ def write(mindmap: MindMap, path: Path) -> bytes:
     return file.getvalue()
 
 
-def _add_outline(document: Any, tree: MindMap, has_centre: bool) -> None:
+def _add_outline(end: Any, tree: MindMap, has_centre: bool) -> None:
     """A node with children is a heading. Leaves come before headings, which would otherwise seem to own them."""
     pending = [(tree.root, int(has_centre))]
     while pending:
@@ -52,22 +55,22 @@ def _add_outline(document: Any, tree: MindMap, has_centre: bool) -> None:
         node = tree.nodes[key]
         if level > HEADING_LEVELS or (level > 1 and not node.children):
             for below, depth in tree.walk(key):
-                _add(document, below.text, ("List Bullet", "List Bullet 2", "List Bullet 3")[min(depth, 2)], below.url)
+                _add(end, below.text, ("List Bullet", "List Bullet 2", "List Bullet 3")[min(depth, 2)], below.url)
             continue
         if level:
-            _add(document, node.text, f"Heading {level}", node.url)
+            _add(end, node.text, f"Heading {level}", node.url)
         is_heading = 0 < level < HEADING_LEVELS
         children = sorted(node.children, key=lambda child: is_heading and bool(tree.nodes[child].children))
         pending += ((child, level + 1) for child in reversed(children))
 
 
-def _add_glossary(document: Any, mindmap: MindMap) -> None:
+def _add_glossary(end: Any, mindmap: MindMap) -> None:
     terms = (term_of(mindmap, node) for node in (mindmap.nodes[mindmap.root], *taught(mindmap)))
     defined = {(t.text or t.node.text, t.definition): t for t in terms if (t.text and t.definition) or t.node.note}
     if defined:
-        _add(document, "Glossary", "Heading 1")
+        _add(end, "Glossary", "Heading 1")
     for text, definition in sorted(defined, key=lambda pair: pair[0].casefold()):
-        paragraph = _add(document, text, "Normal")
+        paragraph = _add(end, text, "Normal")
         paragraph.runs[0].bold = True
         paragraph.add_run(storable(f": {definition.removeprefix(text + chr(10))}"))
         if place := defined[text, definition].where:
@@ -75,8 +78,8 @@ def _add_glossary(document: Any, mindmap: MindMap) -> None:
         paragraph.paragraph_format.space_after = Mm(1.5)
 
 
-def _add(document: Any, text: str, style: str, url: str = "") -> Any:
-    paragraph = document.add_paragraph()
+def _add(end: Any, text: str, style: str, url: str = "") -> Any:
+    paragraph = end.insert_paragraph_before()
     paragraph._p.style = style.replace(" ", "")  # By its id. Looking up its name searches all styles each time.
     run = paragraph.add_run(storable(f"{text} ({url})" if url else text))
     run.font.rtl = is_right_to_left(text) or None

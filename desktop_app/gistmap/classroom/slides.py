@@ -16,12 +16,14 @@ from gistmap.classroom.overview import overview
 from gistmap.classroom.terms import statement
 from gistmap.core import concepts
 from gistmap.core.branches import colour_of
+from gistmap.core.errors import GistmapError
 from gistmap.core.mindmap import MindMap, Node
 from gistmap.drawing.labels import is_right_to_left
 from gistmap.formats.markup import storable
 
 WIDTH, HEIGHT, MARGIN, TOP = 338.7, 190.5, 16, 38  # In millimetres.
 LINES, LINE = 12, 85  # What a slide holds, in lines of so many letters.
+MOST_SLIDES = 1000  # python-pptx walks the whole deck to add one.
 _BULLETS, _TITLE_ONLY = 1, 5  # Layouts of python-pptx's template.
 
 
@@ -33,6 +35,12 @@ class _Point:
 
 
 def write(mindmap: MindMap, path: Path) -> bytes:
+    topics = [(head, _runs(points)) for head, points in (_of_concepts if mindmap.is_concept else _of_branches)(mindmap)]
+    if (count := 1 + sum(len(runs) for _, runs in topics)) > MOST_SLIDES:
+        raise GistmapError(
+            f"{path}: this map would fill {count:,} slides, and the limit is {MOST_SLIDES:,}. "
+            "Copy a branch into a new map, and export that."
+        )
     deck, root = pptx.Presentation(), mindmap.nodes[mindmap.root]
     deck.slide_width, deck.slide_height = Mm(WIDTH), Mm(HEIGHT)
     deck.core_properties.title, deck.core_properties.author = storable(root.text)[:250], ""
@@ -45,8 +53,8 @@ def write(mindmap: MindMap, path: Path) -> bytes:
         io.BytesIO(picture), Mm((WIDTH - width) / 2), Mm(TOP - 2 + (HEIGHT - TOP - 4 - height) / 3), Mm(width)
     )
     shown._element.nvPicPr.cNvPr.set("descr", storable(f"A map of {root.text}"))
-    for head, points in _of_concepts(mindmap) if mindmap.is_concept else _of_branches(mindmap):
-        for number, run in enumerate(_runs(points)):
+    for head, runs in topics:
+        for number, run in enumerate(runs):
             notes = "\n\n".join(filter(None, (head.full_note, *(point.source for point in run))))
             slide = _slide(
                 deck,
