@@ -36,6 +36,16 @@ def test_wrong_pages_keep_the_picker_open(pick):
     assert pick(lambda picker: picker.pages.setText("9-2")) is None
 
 
+def test_asking_the_old_map_for_more_does_not_cancel_the_opening_of_a_new_one(window, finish, write):
+    window.drafting.open_files([write("rivers.md", BOOK)])
+    for name in ("ssm", "more", "expand", "regrow"):
+        window.commands[name].trigger()
+    assert not window.detail.slider.isEnabled()
+    finish()
+    assert window.editor.map.document.name == "rivers.md"
+    assert window.commands["ssm"].isEnabled() and window.detail.slider.isEnabled()
+
+
 def test_a_password_is_asked_for_until_it_is_right(blank, finish, tmp_path, monkeypatch):
     canvas = Canvas(str(tmp_path / "locked.pdf"), encrypt="right")
     canvas.drawString(70, 500, "A spring feeds the river.")

@@ -59,7 +59,7 @@ def _icon(name: str) -> Action:
 
 
 def _kind(text: str, keys: str, kind: str) -> Action:
-    return Action(text, keys, lambda w: w.proposing.switch(kind), "document", lambda w: w.editor.map.kind == kind)
+    return Action(text, keys, lambda w: w.proposing.switch(kind), "drafted", lambda w: w.editor.map.kind == kind)
 
 
 def _layout(text: str, name: str) -> Action:
@@ -121,9 +121,9 @@ OF_THE_WINDOW = {
     "previous_sheet": Action("Pre&vious sheet", "Ctrl+PgUp", lambda w: w.sheets.step(-1), "sheets"),
     "rename_sheet": Action("Re&name the sheet…", "", lambda w: w.sheets.rename(), "sheets"),
     "delete_sheet": Action("&Delete the sheet", "", lambda w: w.sheets.remove(), "sheets"),
-    "more": Action("&More detail", "Ctrl+] Ctrl+.", lambda w: w.detail.step(1), "document"),
-    "less": Action("&Less detail", "Ctrl+[ Ctrl+,", lambda w: w.detail.step(-1), "document"),
-    "expand": Action("&Expand this branch", "Ctrl+Shift+E", lambda w: w.proposing.expand(), "document"),
+    "more": Action("&More detail", "Ctrl+] Ctrl+.", lambda w: w.detail.step(1), "drafted"),
+    "less": Action("&Less detail", "Ctrl+[ Ctrl+,", lambda w: w.detail.step(-1), "drafted"),
+    "expand": Action("&Expand this branch", "Ctrl+Shift+E", lambda w: w.proposing.expand(), "drafted"),
     "regrow": Action("&Regrow from here", "Ctrl+Shift+R", lambda w: w.proposing.regrow(), "drafted tree"),
     "to_note": Action("&Note", "F4", lambda w: w.docks["note"].visit()),
     "to_source": Action("Go to the s&ource", "F7", lambda w: w.docks["source"].visit(), "document"),
@@ -216,11 +216,13 @@ def state(window: "Window") -> dict[str, bool]:
     editor, node = window.editor, window.editor.node
     is_concept = editor.map.is_concept
     is_branch = editor.selected != editor.top and not editor.link
+    stays = not window.background.is_opening
     return {
         "nothing": True,
         "map": window.has_map,
         "node": window.has_map and not editor.link,
         "document": editor.map.document is not None,
+        "drafted": editor.map.document is not None and stays,
         "parts": window.drafting.has_parts,
         "past": editor.history.canUndo(),
         "future": editor.history.canRedo(),
@@ -230,8 +232,8 @@ def state(window: "Window") -> dict[str, bool]:
         "children": is_branch and bool(node.children),
         "tree": window.has_map and not is_concept,
         "tree branch": is_branch and not is_concept,
-        "drafted tree": editor.map.document is not None and not is_concept,
-        "concepts": is_concept,
+        "drafted tree": editor.map.document is not None and not is_concept and stays,
+        "concepts": is_concept and stays,
         "concept": is_concept and is_branch,
         "several concepts": is_concept and len(editor.selection) > 1 and editor.top not in editor.selection,
         "sheets": bool(editor.map.others),

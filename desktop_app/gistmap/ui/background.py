@@ -29,16 +29,22 @@ class Background(QObject):
         super().__init__(parent)
         self._worker = ThreadPoolExecutor(max_workers=1)
         self._stop: threading.Event | None = None
+        self._opens = False
         self._posted.connect(self._deliver)
 
     @property
     def busy(self) -> bool:
         return self._stop is not None
 
-    def run(self, stage: str, work: Callable[[Progress], T], done: Callable[[T], None]) -> None:
+    @property
+    def is_opening(self) -> bool:
+        """Another map or document is on its way, which a job for the map on show would cancel."""
+        return self.busy and self._opens
+
+    def run(self, stage: str, work: Callable[[Progress], T], done: Callable[[T], None], opens: bool = False) -> None:
         if self._stop:
             self._stop.set()
-        self._stop = threading.Event()
+        self._stop, self._opens = threading.Event(), opens
         self.busy_changed.emit(True)
         self.progressed.emit(stage, 0)
         self._worker.submit(self._work, work, done, self._stop)

@@ -39,7 +39,7 @@ class Detail(QWidget):
 
     def refresh(self) -> None:
         mindmap = self._window.editor.map
-        self.slider.setEnabled(mindmap.document is not None)
+        self.slider.setEnabled(mindmap.document is not None and not self._window.background.is_opening)
         for widget in (self._weakest, self.strength):
             widget.setVisible(mindmap.is_concept)
         with QSignalBlocker(self.strength):

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QLabel, QLineEdit, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog, QLabel, QLineEdit, QMessageBox, QWidget
 
 from gistmap.core.errors import GistmapError
 from gistmap.formats import NATIVE, working
@@ -25,6 +25,15 @@ def reporting(parent: QWidget) -> Iterator[None]:
         yield
     except GistmapError as error:
         tell(parent, error)
+
+
+@contextmanager
+def waiting() -> Iterator[None]:
+    QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
+    try:
+        yield
+    finally:
+        QApplication.restoreOverrideCursor()
 
 
 def ask_about_edits(parent: QWidget) -> Button:

@@ -89,7 +89,7 @@ class Drafting:
             elif (password := dialogs.ask_password(self._window, result)) is not None:
                 self._read(paths, {**passwords, result.path: password}, then)
 
-        self._window.background.run("Reading", read, done)
+        self._window.background.run("Reading", read, done, opens=True)
 
     def open_sample(self) -> None:
         sample = Path(str(files("gistmap.resources"))) / "samples" / "photosynthesis.md"
@@ -101,7 +101,7 @@ class Drafting:
 
             return readers.read_pasted(text, progress)
 
-        self._window.background.run("Reading", read, self._opened)
+        self._window.background.run("Reading", read, self._opened, opens=True)
 
     def paste(self) -> None:
         data = QApplication.clipboard().mimeData()
@@ -145,7 +145,7 @@ class Drafting:
                 proposal, self._window.proposing.device = result
                 self._window.present(proposal)
 
-        self._window.background.run("Drafting", work, done)
+        self._window.background.run("Drafting", work, done, opens=True)
 
 
 def _document_suffixes() -> list[str]:

@@ -78,7 +78,7 @@ class Filing:
                 self._window.drafting.forget()
                 self._window.present(mindmap, path, stamp)
 
-        self._window.background.run("Opening", lambda progress: formats.load(path), done)
+        self._window.background.run("Opening", lambda progress: formats.load(path), done, opens=True)
 
     def save(self) -> bool:
         if self.path is None:
@@ -139,7 +139,8 @@ class Filing:
 
     def _write(self, path: Path, verb: str) -> bool:
         try:
-            formats.save(self._window.editor.map, [path])
+            with dialogs.waiting():
+                formats.save(self._window.editor.map, [path])
         except GistmapError as error:
             dialogs.tell(self._window, error)
             return False

@@ -66,7 +66,7 @@ class Printing(QDialog):
 
     def save(self) -> None:
         if path := dialogs.ask_path(self, "Save as PDF", self.suggestion(), {"PDF (*.pdf)": ".pdf"}):
-            with dialogs.reporting(self):
+            with dialogs.reporting(self), dialogs.waiting():
                 write_files({path: self.booklet().pdf()})
                 self._window.status.showMessage(f"Saved to {path}", 5000)
                 self.accept()
@@ -75,7 +75,7 @@ class Printing(QDialog):
         return self._window.filing.suggestion(" map")
 
     def _paint(self, printer: QPrinter) -> None:
-        with dialogs.reporting(self):
+        with dialogs.reporting(self), dialogs.waiting():
             booklet = self.booklet()
             self._count.setText(f"{len(booklet.pages)} page{'s' * (len(booklet.pages) > 1)}")
             booklet.print_on(printer)
@@ -85,7 +85,7 @@ class Printing(QDialog):
         printer.setPageSize(QPageSize(PAPERS[self.paper.currentData()]))
         printer.setFullPage(True)
         if QPrintDialog(printer, self).exec():
-            with dialogs.reporting(self):
+            with dialogs.reporting(self), dialogs.waiting():
                 wanted = range(printer.fromPage(), printer.toPage() + 1) if printer.toPage() else None
                 self.booklet().print_on(printer, wanted)
                 self.accept()
