@@ -77,7 +77,7 @@ def _as_subject(parse: Parse, noun: int) -> Iterator[Predicate]:
     if parse.roles[first] in ("nsubj", "nsubjpass") and parse.is_verb(verb := parse.heads[first]):
         is_one_of_several = first != noun or bool(parse.under(noun, "conj"))
         said = (parse.words[token] for token in parse.subtree(verb) if token >= verb)
-        if not (is_one_of_several and any(_JOINTLY.fullmatch(word) or word == "respectively" for word in said)):
+        if not (is_one_of_several and any(map(_JOINTLY.fullmatch, said))):
             # In a lesser clause, or after "this", it is said of one case.
             opening, at_times = parse.words[min(parse.subtree(verb))], _holds_at_times(parse, verb)
             is_a_case = parse.roles[verb] in ("relcl", "pcomp") or (opening in ("when", "as") and not at_times)

@@ -116,8 +116,7 @@ class Window(QMainWindow):
 
     def _connect(self) -> None:
         self.recovery.failed.connect(self._warn)
-        for worker in self.findChildren(Background):
-            worker.noticed.connect(self._warn)
+        self.background.noticed.connect(self._warn)
         self.background.failed.connect(self._report)
         self.background.busy_changed.connect(self.refresh)
         self.editor.selection_changed.connect(self.refresh)
