@@ -3,7 +3,7 @@
 import lzma
 import zipfile
 import zlib
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,3 +23,5 @@ class Format:
     read: Callable[[bytes, Path], MindMap] | None = None
     holds: Collection[str] = ()  # Of the features that `losses` counts.
     keeps: Collection[str] = ()  # The kinds of `Foreign` that it writes back.
+    # A plural noun for each piece of kept markup in a sheet that an edit or a move has made impossible to write back.
+    edit_losses: Callable[[MindMap], Iterable[str]] = lambda sheet: ()

@@ -56,6 +56,7 @@ def _features(sheet: MindMap, format: Format) -> Iterator[str]:
     def extras(foreign: Foreign | None) -> tuple[str, ...]:
         return foreign.extras if foreign and foreign.format not in format.keeps else ()
 
+    yield from format.edit_losses(sheet)
     yield from extras(sheet.foreign)
     for link in sheet.shown_links:
         yield from ("cross links", *extras(link.foreign))
