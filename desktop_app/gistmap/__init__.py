@@ -13,13 +13,16 @@ from gistmap.core.mindmap import MindMap
 __all__ = ["Document", "GistmapError", "MindMap", "generate", "load", "read", "save"]
 
 
-def read(path: str | os.PathLike[str], *, pages: str | None = None, password: str | None = None) -> Document:
+def read(
+    path: str | os.PathLike[str], *, pages: str | None = None, password: str | None = None, speaker_notes: bool = False
+) -> Document:
     """The document's title, headings, paragraphs and sentences. `pages` is written as "12-40" or "3,7-9"."""
     from gistmap import readers
     from gistmap.core.parts import parse_pages
 
     passwords = {Path(path): password} if password else {}
-    return readers.read_files([Path(path)], pages=None if pages is None else parse_pages(pages), passwords=passwords)
+    chosen = None if pages is None else parse_pages(pages)
+    return readers.read_files([Path(path)], pages=chosen, passwords=passwords, speaker_notes=speaker_notes)
 
 
 def generate(
@@ -31,12 +34,14 @@ def generate(
     labels: str | None = None,
     device: str = "auto",
     model: str | os.PathLike[str] | None = None,
+    speaker_notes: bool = False,
 ) -> MindMap:
     """Propose a map of at most `nodes` nodes. The options are those of `gistmap map`."""
     from gistmap import engines
 
     options = engines.Options(kind, nodes, engine, labels, device, None if model is None else Path(model))
-    return engines.propose(source if isinstance(source, Document) else read(source), options)
+    document = source if isinstance(source, Document) else read(source, speaker_notes=speaker_notes)
+    return engines.propose(document, options)
 
 
 def load(path: str | os.PathLike[str]) -> MindMap:

@@ -35,7 +35,7 @@ def test_word(word, listed):
     assert gistmap.read(word).sentences[0].marked == ("glacier",)
 
 
-def test_slides_keep_titles_levels_and_notes(tmp_path, listed):
+def test_slides_keep_titles_and_levels(tmp_path, listed):
     deck = pptx.Presentation()
     deck.slides.add_slide(deck.slide_layouts[0]).shapes.title.text = "Ice"
     for title, item in (("Glaciers", "Valley"), ("Glaciers (cont.)", "Polar"), ("Secret", "Hidden"), ("Sea", "Floes")):
@@ -45,10 +45,9 @@ def test_slides_keep_titles_levels_and_notes(tmp_path, listed):
             slide.element.set("show", "0")
     inner = slide.placeholders[1].text_frame.add_paragraph()
     inner.text, inner.level = "Pancake\vice", 1
-    slide.notes_slide.notes_text_frame.text = PROSE
     deck.save(path := tmp_path / "ice.pptx")
-    assert listed(path) == ["Ice", "# Glaciers", "- Valley", "- Polar", "# Sea", "- Floes", "  - Pancake ice", PROSE]
-    assert listed(path, pages="5") == ["Sea", "- Floes", "  - Pancake ice", PROSE]
+    assert listed(path) == ["Ice", "# Glaciers", "- Valley", "- Polar", "# Sea", "- Floes", "  - Pancake ice"]
+    assert listed(path, pages="5") == ["Sea", "- Floes", "  - Pancake ice"]
 
 
 @pytest.fixture

@@ -15,6 +15,7 @@ class Outcome:
     made: list[Path] = field(default_factory=list)
     kept: list[Path] = field(default_factory=list)  # They were there already, and may have been edited.
     failures: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)  # What was left out of each document.
 
     def __str__(self) -> str:
         counts = {"made": len(self.made), "already there and left alone": len(self.kept), "failed": len(self.failures)}
@@ -24,7 +25,13 @@ class Outcome:
 
 
 def map_folder(
-    folder: Path, out: Path, suffixes: Sequence[str], options: engines.Options, progress: Progress
+    folder: Path,
+    out: Path,
+    suffixes: Sequence[str],
+    options: engines.Options,
+    progress: Progress,
+    *,
+    speaker_notes: bool = False,
 ) -> Outcome:
     """Subfolders are mirrored. No file is ever replaced."""
     documents = _documents(folder, out)
@@ -42,7 +49,9 @@ def map_folder(
             report("", 0)
             outcome.kept += [target for target in targets if target.exists()]
             if wanted := [target for target in targets if not target.exists()]:
-                proposal = engines.propose(readers.read_files([path], report), options, report)
+                document = readers.read_files([path], report, speaker_notes=speaker_notes)
+                outcome.notices += [f"{path}: {notice}" for notice in document.notices]
+                proposal = engines.propose(document, options, report)
                 wanted[0].parent.mkdir(parents=True, exist_ok=True)
                 formats.save(proposal, wanted)
                 outcome.made += wanted

@@ -103,6 +103,7 @@ def _add_classroom(commands: Any) -> None:
         "--format", action="append", metavar="ENDING", help="gistmap (default), xmind, pdf...; may repeat"
     )
     _add_drafting_options(course)
+    _add_speaker_notes(course)
     course.set_defaults(run=running.course)
 
 
@@ -138,6 +139,11 @@ def _add_reading_options(parser: argparse.ArgumentParser) -> None:
         default=os.environ.get("GISTMAP_PASSWORD"),
         help="of a protected PDF (default: $GISTMAP_PASSWORD, which other users cannot see)",
     )
+    _add_speaker_notes(parser)
+
+
+def _add_speaker_notes(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--speaker-notes", action="store_true", help="read the speaker notes of slides as well")
 
 
 def _pages(text: str) -> parts.Pages:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gistmap.core.atomic import write_files
-from gistmap.core.document import Document
+from gistmap.core.document import UNREAD_SPEAKER_NOTES, Document
 from gistmap.core.errors import GistmapError, PasswordNeeded, needing_qt
 from gistmap.core.mindmap import MindMap
 from gistmap.core.progress import Progress, silent
@@ -91,8 +91,10 @@ def course(args: argparse.Namespace) -> None:
     for suffix in suffixes:
         formats.format_of(Path(f"map{suffix}"))
     with _terminal_progress() as progress:
-        outcome = map_folder(args.folder, args.out or args.folder / "maps", suffixes, _options(args), progress)
+        out = args.out or args.folder / "maps"
+        outcome = map_folder(args.folder, out, suffixes, _options(args), progress, speaker_notes=args.speaker_notes)
     print(outcome)
+    _tell(outcome.notices)
     _tell(outcome.failures[:-1])
     if outcome.failures:
         raise GistmapError(outcome.failures[-1])
@@ -136,15 +138,19 @@ def _save(mindmap: MindMap, paths: Sequence[Path]) -> None:
 def _document(paths: Sequence[Path], args: argparse.Namespace, progress: Progress) -> Document:
     from gistmap import readers
 
+    passwords = dict.fromkeys(paths, args.password)
     try:
-        return readers.read_files(paths, progress, pages=args.pages, passwords=dict.fromkeys(paths, args.password))
+        return readers.read_files(
+            paths, progress, pages=args.pages, passwords=passwords, speaker_notes=args.speaker_notes
+        )
     except PasswordNeeded as error:
         raise GistmapError(f"{error} Give the password with --password, or in GISTMAP_PASSWORD.") from error
 
 
 def _tell(notices: Sequence[str]) -> None:
     for notice in notices:
-        print("gistmap:", notice, file=sys.stderr)
+        remedy = " --speaker-notes includes them." if notice.endswith(UNREAD_SPEAKER_NOTES) else ""
+        print("gistmap:", notice + remedy, file=sys.stderr)
 
 
 def addon(args: argparse.Namespace) -> None:

@@ -4,6 +4,8 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
 
+UNREAD_SPEAKER_NOTES = "The slides have speaker notes, which were left out."
+
 
 @dataclass(frozen=True)
 class Box:
@@ -45,6 +47,7 @@ class Heading:
 class Paragraph:
     sentences: tuple[Sentence, ...]
     depth: int = 0  # 0 for prose, 1 for a list item, 2 for an item within it, and so on.
+    is_speaker_note: bool = False
 
     @property
     def start(self) -> int:
@@ -73,6 +76,10 @@ class Document:
     language: str = "en"
     notices: tuple[str, ...] = ()  # What could not be read.
     original: Original | None = None
+
+    @property
+    def has_unread_speaker_notes(self) -> bool:
+        return any(notice.endswith(UNREAD_SPEAKER_NOTES) for notice in self.notices)
 
     @cached_property
     def sentences(self) -> tuple[Sentence, ...]:

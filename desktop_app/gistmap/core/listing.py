@@ -12,6 +12,7 @@ def as_json(document: Document) -> dict[str, Any]:
         else {
             "kind": "paragraph",
             "depth": block.depth,
+            "speaker_note": block.is_speaker_note,
             "sentences": [
                 {"text": s.text, "page": s.page, "span": [s.start, s.end], "marked": s.marked} for s in block.sentences
             ],
@@ -29,5 +30,6 @@ def as_text(document: Document) -> str:
             parts.append(f"{'#' * block.level} {block.text}")
         else:
             bullet = "  " * (block.depth - 1) + "- " if block.depth else ""
+            bullet += "[Speaker note] " * block.is_speaker_note
             parts.append(bullet + f"\n{' ' * len(bullet)}".join(sentence.text for sentence in block.sentences))
     return "\n\n".join(parts)

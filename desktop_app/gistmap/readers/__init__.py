@@ -8,7 +8,7 @@ from pathlib import Path
 
 from gistmap.core import parts
 from gistmap.core.decoding import unix_lines
-from gistmap.core.document import Document, Original
+from gistmap.core.document import UNREAD_SPEAKER_NOTES, Document, Original
 from gistmap.core.errors import GistmapError, PasswordNeeded
 from gistmap.core.progress import Progress, silent
 from gistmap.readers import limits, recognising
@@ -25,9 +25,10 @@ def read_files(
     *,
     pages: parts.Pages | None = None,
     passwords: Mapping[Path, str] | None = None,
+    speaker_notes: bool = False,
 ) -> Document:
-    """Several files become one document, each under its title."""
-    extracts = [_extract(path, Request(progress, pages, (passwords or {}).get(path))) for path in paths]
+    """Several files become one document, each under its title. Speaker notes are private, so they are opt-in."""
+    extracts = [_extract(path, Request(progress, pages, (passwords or {}).get(path)), speaker_notes) for path in paths]
     with _naming(paths[-1]):
         if len(paths) == 1:
             document = assemble(extracts[0], paths[0].name, progress)
@@ -41,13 +42,15 @@ def read_pasted(text: str, progress: Progress = silent) -> Document:
 
     with _naming(PASTED):
         limits.check(len(text), limits.TEXT_BYTES, " of text")
-        return assemble(titled(plain_text.from_text(unix_lines(text))), PASTED, progress)
+        extract = _without_speaker_notes(plain_text.from_text(unix_lines(text)), Request(progress))
+        return assemble(titled(extract), PASTED, progress)
 
 
-def _extract(path: Path, request: Request) -> Extract:
+def _extract(path: Path, request: Request, speaker_notes: bool) -> Extract:
     with _naming(path):
         data = _contents(path)
-        extract = titled(recognising.extract(data, path.suffix.lower(), request))
+        extract = recognising.extract(data, path.suffix.lower(), request)
+        extract = titled(extract if speaker_notes else _without_speaker_notes(extract, request))
         if any(passage.lines for passage in extract.passages):
             extract.original = Original(str(path.absolute()), hashlib.sha256(data).hexdigest(), request.password)
         if request.pages and not extract.pages:
@@ -56,6 +59,12 @@ def _extract(path: Path, request: Request) -> Extract:
             raise GistmapError(f"its last page is {extract.pages}. Choose pages up to that.")
         require_text(extract)
         return extract
+
+
+def _without_speaker_notes(extract: Extract, request: Request) -> Extract:
+    has_notes = any(p.is_speaker_note and (p.page is None or request.wants(p.page)) for p in extract.passages)
+    shown = [passage for passage in extract.passages if not passage.is_speaker_note]
+    return replace(extract, passages=shown, notices=extract.notices + [UNREAD_SPEAKER_NOTES] * has_notes)
 
 
 def _joined(paths: Sequence[Path], extracts: Sequence[Extract]) -> Extract:

@@ -76,7 +76,7 @@ def assemble(extract: Extract, name: str, progress: Progress) -> Document:
         else:
             texts.append(passage.text)
             sentences = (_sentence(passage, a, b, start) for a, b in sentence_spans(passage.text, language))
-            blocks.append(Paragraph(tuple(sentences), passage.depth))
+            blocks.append(Paragraph(tuple(sentences), passage.depth, passage.is_speaker_note))
         start += len(texts[-1]) + 2
     return Document(
         extract.title, "\n\n".join(texts), tuple(blocks), name, language, tuple(extract.notices), extract.original

@@ -36,6 +36,7 @@ class Passage:
     row: object = None  # Of the table that it is in.
     guessed: bool = False  # It is a heading only by its looks.
     code: bool = False  # All of it is in a typewriter face.
+    is_speaker_note: bool = False
 
 
 @dataclass

@@ -1,7 +1,8 @@
-"""Slides (PPTX). A slide is a page, its title a heading, and its speaker notes the prose under its bullets."""
+"""Slides (PPTX). A slide is a page, and its title a heading."""
 
 import io
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import pptx
@@ -35,7 +36,7 @@ def read(data: bytes, request: Request) -> Extract:
                 passages.append(Passage(text, level=1 if kind in ("title", "secHead") else 2, page=page))
                 passages += _contents((shape for shape in slide.shapes if shape != heading), page)
             if slide.has_notes_slide and (notes := slide.notes_slide.notes_text_frame) is not None:
-                passages += [passage_of(_runs(paragraph), page=page) for paragraph in notes.paragraphs]
+                passages += [replace(passage_of(_runs(p), page=page), is_speaker_note=True) for p in notes.paragraphs]
         count = len(slides)
     passages = not_prose.without_code([passage for passage in passages if passage.text.strip()])
     typed_layout.nest_bullets(passages)

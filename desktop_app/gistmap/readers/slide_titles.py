@@ -20,6 +20,9 @@ def merged(passages: list[Passage]) -> list[Passage]:
             if passage.text.casefold() == title:
                 continue
             title, shown = passage.text.casefold(), set()
+        elif passage.is_speaker_note:
+            kept.append(passage)
+            continue
         elif passage.text in shown:  # A slide that builds up is printed once for each step.
             continue
         shown.add(passage.text)
