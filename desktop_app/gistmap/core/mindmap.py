@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import takewhile
-from operator import eq
 from typing import Literal
 
+from gistmap.core import diffs
 from gistmap.core.document import Document
 
 Side = Literal["left", "right"]
@@ -231,14 +230,10 @@ def worded(node: Node, kind: str) -> Node:
 
 
 def retyped(node: Node, text: str) -> Node:
-    """The runs keep to the words that are unchanged at either end."""
+    """The runs keep to their words."""
     if text == node.text:
         return node
-    head = sum(takewhile(bool, map(eq, node.text, text)))
-    tail = sum(takewhile(bool, map(eq, node.text[head:][::-1], text[head:][::-1])))
-
-    def moved(place: int) -> int:
-        return place if place <= head else max(place, len(node.text) - tail) + len(text) - len(node.text)
-
-    runs = (Run(moved(run.start), moved(run.end), run.style) for run in node.runs)
+    edges = [edge for run in node.runs for edge in (run.start, run.end)]
+    edges = diffs.moved(edges, diffs.changes(node.text, text)) if edges else []
+    runs = (Run(start, end, run.style) for run, start, end in zip(node.runs, edges[::2], edges[1::2], strict=True))
     return replace(node, text=text, typed=True, runs=tuple(run for run in runs if run.start < run.end))
