@@ -23,7 +23,7 @@ _PERMISSIONS = {"file": "true", "write": "true", "exec": "true", "network": "fal
 def save(path: Path) -> None:
     top = etree.Element("map", version=VERSION)
     about = {"name": "gistmap", "version": version("gistmap"), "author": "The gistmap developers"}
-    root = _node(top, "gistmap", about | {"freeplaneVersionFrom": "1.7.0", "freeplaneVersionTo": "", "updateUrl": ""})
+    root = _node(top, "gistmap", about | {"freeplaneVersionFrom": "1.7.10", "freeplaneVersionTo": "", "updateUrl": ""})
     _node(_node(root, "description"), "Drafts a branch from a document or a note, with gistmap on this computer.")
     _node(_node(root, "license"), "MIT")
     for name in ("changes", "preferences.xml", "default.properties", "zips", "images", "lib"):
