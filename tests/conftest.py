@@ -12,6 +12,12 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path_factory, monkeypatch):
+    """Each test begins with an empty registry of files, away from the person's."""
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+
+
 @pytest.fixture(scope="session")
 def sample():
     return Path(str(files("gistmap.resources"))) / "samples" / "photosynthesis.md"

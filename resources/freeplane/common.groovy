@@ -52,7 +52,7 @@ void draft(Closure<File> source) {
     Thread.startDaemon {
         String fault
         try {
-            fault = command.start().waitFor() == 0 ? null : messages.text ?: 'gistmap stopped.'
+            fault = command.start().waitFor() == 0 ? null : messages.getText('UTF-8') ?: 'gistmap stopped.'
         } catch (IOException error) {
             fault = error.message
         }
@@ -67,7 +67,7 @@ void draft(Closure<File> source) {
                     target.appendBranch(c.mapLoader(drafted).mindMap.root)
                     target.folded = false
                 }
-                c.statusInfo = fault ? '' : messages.text.trim()
+                c.statusInfo = fault ? '' : messages.getText('UTF-8').trim()
             } finally {
                 folder.deleteDir()
             }

@@ -1,5 +1,7 @@
 "use strict";
-const { concepts, nodes, links } = JSON.parse(document.getElementById("data").textContent);
+const { sheets, first } = JSON.parse(document.getElementById("data").textContent);
+const sheet = sheets[location.hash.slice(1) - 1] ?? sheets[first];
+const { concepts, nodes, links } = sheet;
 const [view, plane, lines, note] = ["view", "plane", "lines", "note"].map((id) => document.getElementById(id));
 const root = nodes[0];
 const camera = { x: 0, y: 0, zoom: 1 };
@@ -25,7 +27,7 @@ for (const node of nodes) {
 
 for (const node of nodes) {
     const look = concepts ? (node.depth ? "concept" : "title") : `level${Math.min(node.depth, 3)}`;
-    const className = ["node", look, node.way < 0 ? "left" : "", ...(node.classes ?? [])].join(" ");
+    const className = ["node", look, node.way < 0 ? "left" : ""].join(" ");
     const box = (node.box = add(plane, "div", { className, dir: "auto", tabIndex: node === root ? 0 : -1, node }));
     box.setAttribute("role", "treeitem");
     box.setAttribute("aria-level", node.depth + 1);
@@ -34,7 +36,8 @@ for (const node of nodes) {
     if (node.fill) Object.assign(box.style, { background: node.fill, color: inkOn(node.fill) });
     if (node.picture) add(box, "img", { className: "picture", src: node.picture, alt: "", draggable: false });
     for (const src of node.icons ?? []) add(box, "img", { className: "icon", src, alt: "", draggable: false });
-    box.append(node.text || " ");
+    if (!node.pieces) box.append(node.text || " ");
+    for (const [textContent, className, ink] of node.pieces ?? []) add(box, "span", { textContent, className }).style.color = ink;
     if (node.depth && node.children.length) node.button = add(box, "span", { className: "fold", ariaHidden: "true" });
 }
 
@@ -189,7 +192,8 @@ function select(node) {
     note.hidden = !(node.note || node.url);
     add(note, "b", { textContent: node.text ?? "", dir: "auto" });
     if (node.note) add(note, "span", { textContent: node.note, dir: "auto" });
-    if (node.url) add(note, "a", { textContent: node.url, href: node.url, rel: "noreferrer", target: "_blank" });
+    if (node.url && !node.isWeb) add(note, "span", { textContent: node.url });
+    if (node.isWeb) add(note, "a", { textContent: node.url, href: node.url, rel: "noreferrer", target: "_blank" });
     const seen = node.box.getBoundingClientRect();
     const into = (low, high, room) => Math.max(12 - low, Math.min(0, room - 12 - high));
     look(camera.x + into(seen.left, seen.right, innerWidth), camera.y + into(seen.top, seen.bottom, innerHeight - note.offsetHeight - 10), camera.zoom);
@@ -246,6 +250,13 @@ view.addEventListener("wheel", (event) => {
     else look(camera.x - event.deltaX, camera.y - event.deltaY, camera.zoom);
 }, { passive: false });
 
+// The address names the sheet on show, so that a link can lead to one, and Back returns to the last.
+const chooser = document.getElementById("sheets");
+chooser.hidden = sheets.length < 2;
+for (const other of sheets) add(chooser, "option", { textContent: other.name, selected: other === sheet });
+chooser.addEventListener("change", () => (location.hash = chooser.selectedIndex + 1));
+addEventListener("hashchange", () => location.reload());
+
 const commands = { in: () => zoomBy(1.25), out: () => zoomBy(0.8), fit: () => fit() };
 for (const id in commands) document.getElementById(id).addEventListener("click", commands[id]);
 const keys = {
@@ -254,7 +265,7 @@ const keys = {
     "+": commands.in, "=": commands.in, "-": commands.out, 0: commands.fit,
 };
 addEventListener("keydown", (event) => {
-    const isPressing = event.target.closest("button, a") && [" ", "Enter"].includes(event.key);
+    const isPressing = event.target === chooser || (event.target.closest("button, a") && [" ", "Enter"].includes(event.key));
     if (!Object.hasOwn(keys, event.key) || isPressing || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     keys[event.key]();

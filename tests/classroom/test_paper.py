@@ -106,7 +106,8 @@ def test_a_worksheet_of_a_document_needs_no_display(sample, tmp_path):
     options = ["-o", tmp_path / "w.pdf", "--versions", "2", "--level", "easy", "--kind", "ssm", "--nodes", "10"]
     subprocess.run([sys.executable, "-m", "gistmap", "worksheet", sample, *options], env=bare, check=True)
     text = " ".join(pages((tmp_path / "w.pdf").read_bytes()))
-    assert (text.count("Word bank"), text.count("Answers · version B")) == (2, 1)
+    assert (text.count("Word bank"), "Answers" in text) == (2, False)
+    assert "Answers · version B" in " ".join(pages((tmp_path / "w-key.pdf").read_bytes()))
 
 
 def test_the_document_is_never_written_over(drafted, saved, capsys):

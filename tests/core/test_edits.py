@@ -1,7 +1,13 @@
+from dataclasses import replace
+
+from hypothesis import given
+from hypothesis import strategies as st
+
 from gistmap.core import content, cuttings, edits
 from gistmap.core.merging import merge
 from gistmap.core.mindmap import CENTRE, Source
 from gistmap.engines.draft import Entry, centre, to_map
+from gistmap.formats import native
 
 
 def proposal(parents, kind="ksm"):
@@ -18,6 +24,17 @@ def proposal(parents, kind="ksm"):
 def test_reroot_turns_the_path_round(outline):
     turned = edits.reroot(proposal([0, 1, 1, 0]), "s2")
     assert outline(turned) == ["phrase 2", "  phrase 1", "    phrase 3", "    Title", "      phrase 4"]
+
+
+@given(st.lists(st.integers(0, 99), min_size=4, max_size=14), st.lists(st.integers(0, 99), max_size=4), st.booleans())
+def test_making_other_nodes_the_centre_and_going_back_restores_the_map(parents, centres, floats):
+    first = edits.reorder(proposal(parents), ["s2"], -1, by_side=False)
+    first = edits.move(edits.set_afloat(first, "s3", (300, 200)) if floats else first, ["s1"], CENTRE, side="left")
+    first = mindmap = content.amend(first, ["s4"], sums=1)
+    for number in centres:
+        mindmap = native.read(native.write(edits.reroot(mindmap, f"s{1 + number % len(parents)}")))
+    back = edits.reroot(mindmap, CENTRE)
+    assert [replace(n, pinned=False) for n, _ in back.walk()] == [replace(n, pinned=False) for n, _ in first.walk()]
 
 
 def test_a_node_cannot_move_into_its_own_branch():

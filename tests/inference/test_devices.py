@@ -98,3 +98,8 @@ def test_a_damaged_model_is_named(tmp_path):
     (folder / "scorer.onnx").write_bytes(b"cut short")
     with pytest.raises(GistmapError, match=r"scorer\.onnx.*damaged"):
         read_model(folder, "governing")
+
+
+def test_a_long_error_keeps_its_cause_which_comes_last():
+    error = RuntimeError(f"[ONNXRuntimeError] : 1 : FAIL : {'/onnxruntime_src/core ' * 60} libcudnn.so.9: not found")
+    assert devices._briefly(error).endswith("libcudnn.so.9: not found")

@@ -41,8 +41,8 @@ def test_the_teacher_picks_the_blanks_by_clicking(window, opened, qtbot, tmp_pat
         )
     monkeypatch.setattr(dialogs, "ask_path", lambda *args: tmp_path / "w.pdf")
     dialog.save()
-    with closing(pdfium.PdfDocument(tmp_path / "w.pdf")) as pdf:
-        *sheet, key = (page.get_textpage().get_text_range() for page in pdf)
+    with closing(pdfium.PdfDocument(tmp_path / "w.pdf")) as pdf, pdfium.PdfDocument(tmp_path / "w-key.pdf") as keys:
+        *sheet, key = (page.get_textpage().get_text_range() for page in (*pdf, *keys))
     assert "Limiting factors" in sheet[0]
     assert ("igment" in "".join(sheet), "Pigments" in key, "2." in key.split()) == (False, True, False)
 

@@ -11,7 +11,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 from PySide6.QtCore import QObject
 
 import gistmap
-from gistmap.core import content, cuttings, edits
+from gistmap.core import content, cuttings, edits, sheets
 from gistmap.core.merging import decided
 from gistmap.core.mindmap import ICONS, LAYOUTS, Picture
 from gistmap.drawing.layout import Layout
@@ -143,7 +143,7 @@ class Editing(RuleBasedStateMachine):
             if how == "detail":
                 self.propose(suggestions.proposed_again(self.analysis, self.map, size, kind), "run")
             elif how == "regrow":
-                self.propose(suggestions.regrown(self.analysis, self.map, self.key(n)))
+                self.do(sheets.added(self.map, suggestions.regrown(self.analysis, self.map, self.key(n))))
             else:
                 self.propose(suggestions.grown(self.analysis, self.map, self.key(n), 3))
         except gistmap.GistmapError as refusal:

@@ -3,6 +3,7 @@ from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtWidgets import QApplication
 
 from gistmap.core import mindmap
+from gistmap.ui.application import input_method_settings
 
 pytestmark = pytest.mark.usefixtures("own")
 
@@ -64,6 +65,30 @@ def test_an_input_method_types_into_the_selected_node(own, person):
     QApplication.sendEvent(own.canvas, word)
     person.press("Return")
     assert person.selected == ["细胞"]
+
+
+@pytest.mark.parametrize("is_ended", [True, False])
+def test_an_event_that_both_commits_and_composes_drops_no_letter(own, person, is_ended):
+    for commit, preedit in [("", "셒"), ("세", "포"), ("포", "" if is_ended else "ㅁ")]:
+        event = QInputMethodEvent(preedit, [])
+        event.setCommitString(commit)
+        assert own.canvas.hasFocus()
+        QApplication.sendEvent(own.canvas, event)
+    own.commands["fit"].trigger()
+    assert person.selected == ["세포"]
+
+
+@pytest.mark.parametrize(
+    ("environment", "module"),
+    [
+        ({"QT_IM_MODULE": "fcitx5"}, "ibus"),
+        ({"XMODIFIERS": "@im=fcitx"}, "ibus"),
+        ({"XMODIFIERS": "@im=fcitx", "WAYLAND_DISPLAY": "wayland-0"}, None),
+        ({"QT_IM_MODULE": "compose", "XMODIFIERS": "@im=fcitx"}, None),
+    ],
+)
+def test_fcitx_is_reached_through_the_plugin_that_qt_has(environment, module):
+    assert input_method_settings(environment).get("QT_IM_MODULE") == module
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
 import pytest
 from PySide6.QtCore import Qt
 
+from gistmap.ui import dialogs
+
 
 @pytest.fixture
 def take(window, qtbot):
@@ -61,14 +63,26 @@ def test_expand_adds_to_the_branch_alone(window, person, finish):
     assert {after.lineage(key)[-2] for key in after.nodes.keys() - before.nodes.keys()} == {window.editor.selected}
 
 
-def test_regrow_makes_a_map_around_the_node_and_keeps_what_was_typed(window, person, finish):
-    person.click("Calvin cycle")
+def test_regrow_opens_a_new_sheet_with_what_was_typed_in_the_branch(window, person, finish):
+    person.click("chlorophyll")
     person.press("Tab X Return")
     person.click("chlorophyll")
+    before = window.editor.map
     person.press("Ctrl+Shift+R")
     finish()
-    assert (person.texts[0], person.children("Calvin cycle")[-1]) == ("chlorophyll", "x")
+    assert (person.texts[0], "x" in person.children("chlorophyll")) == ("chlorophyll", True)
     assert "Carotenoids" in person.texts
+    window.commands["previous_sheet"].trigger()
+    assert window.editor.map.nodes == before.nodes
+
+
+def test_attaching_asks_before_it_replaces_the_document(window, finish, write, monkeypatch):
+    other, answers = write("ice.txt", "A glacier is a river of ice."), [True, False]
+    monkeypatch.setattr(dialogs, "may_replace_document", lambda parent, name: answers.pop())
+    for name in ("photosynthesis.md", "ice.txt"):
+        window.drafting.attach([other])
+        finish()
+        assert window.editor.map.document.name == name
 
 
 def test_a_proposal_for_a_deleted_sheet_is_dropped(window, finish):

@@ -7,6 +7,7 @@ import gistmap
 from gistmap.core.document import Box
 from gistmap.readers.pdf import viewing
 from gistmap.ui.panes.source_pages import SourcePages
+from gistmap.ui.panes.source_text import SourceText
 
 LINES = ["Glaciers are rivers of ice. The rocks that they leave are", "called a moraine. Floes drift on the sea."]
 
@@ -95,3 +96,12 @@ def test_the_text_follows_long_jumps(blank, finish, shared):
     for key in reversed(blank.editor.map.parents):
         blank.editor.select(key)
         assert blank.editor.node.source.sentence in tinted(blank)
+
+
+def test_a_second_document_is_not_all_bold(qtbot, write):
+    qtbot.addWidget(pane := SourceText())
+    for name in "ab":
+        pane.load(gistmap.read(write(f"{name}.md", "## Ice\n\nA glacier is a river.\n\n## Rock\n\nIt is hard.")))
+        weights = [pane.document().find(word).charFormat().fontWeight() for word in ("Ice", "glacier")]
+        assert weights == [700, 400]
+        pane.setTextCursor(pane.document().find("Ice"))

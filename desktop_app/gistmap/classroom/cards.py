@@ -65,6 +65,11 @@ def cards_of(mindmap: MindMap) -> list[Card]:
     return list(found.values())
 
 
+def losses(mindmap: MindMap) -> Iterator[str]:
+    """A link with no label asks nothing."""
+    return ("cross links" for link in mindmap.shown_links if link.typed and not link.label.strip())
+
+
 def _name(mindmap: MindMap, node: Node) -> str:
     """A node that is only numbered is known by its words and a neighbour's, as other maps have the same numbers."""
     if not re.fullmatch(r"(?:n|own)\d+", node.id) and (node.id != CENTRE or mindmap.document):

@@ -1,6 +1,7 @@
 """A handout for Word: the map, its outline in real headings, and a glossary."""
 
 import io
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -9,15 +10,19 @@ from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import OxmlElement
 from docx.shared import Mm
 
-from gistmap.classroom.overview import overview
+from gistmap.classroom.overview import Overview
 from gistmap.classroom.terms import statement, taught, term_of
 from gistmap.core import concepts
-from gistmap.core.mindmap import MindMap
+from gistmap.core.mindmap import MindMap, Node, styled_pieces
 from gistmap.drawing.labels import is_right_to_left
 from gistmap.formats.markup import storable
 
-WIDTH, HEIGHT = 174, 150  # Of the picture at most, in millimetres. It fits both A4 and Letter.
+OVERVIEW = Overview(174, 150, least=0.17, most=0.3)  # It fits both A4 and Letter.
 HEADING_LEVELS = 3
+INDENT = 6.35  # Of each level of Word's bullets, in millimetres.
+DEEPEST_INDENT = 18
+
+losses = OVERVIEW.losses
 
 
 def write(mindmap: MindMap, path: Path) -> bytes:
@@ -28,7 +33,7 @@ def write(mindmap: MindMap, path: Path) -> bytes:
     about.title, about.author, about.comments = storable(title)[:250], "", ""
     end = document.add_paragraph()  # Paragraphs go in before it, as adding one after the last searches them all.
     _add(end, title, "Title")
-    picture, width, _ = overview(mindmap, WIDTH, HEIGHT, least=0.17, most=0.3)
+    picture, width, _ = OVERVIEW.png(mindmap)
     figure = end.insert_paragraph_before()
     shape = figure.add_run().add_picture(io.BytesIO(picture), width=Mm(width))
     shape._inline.docPr.set("descr", storable(f"A map of {title}. The outline below has its words."))
@@ -48,20 +53,33 @@ def write(mindmap: MindMap, path: Path) -> bytes:
 
 
 def _add_outline(end: Any, tree: MindMap, has_centre: bool) -> None:
-    """A node with children is a heading. Leaves come before headings, which would otherwise seem to own them."""
-    pending = [(tree.root, int(has_centre))]
+    """In the map's order. A node with children is a heading, unless it would then seem to own a later sibling."""
+    pending = [(tree.root, int(has_centre), True)]
     while pending:
-        key, level = pending.pop()
+        key, level, may_be_heading = pending.pop()
         node = tree.nodes[key]
-        if level > HEADING_LEVELS or (level > 1 and not node.children):
+        if level > 1 and not (may_be_heading and node.children):
             for below, depth in tree.walk(key):
-                _add(end, below.text, ("List Bullet", "List Bullet 2", "List Bullet 3")[min(depth, 2)], below.url)
+                paragraph = _add_node(end, below, ("List Bullet", "List Bullet 2", "List Bullet 3")[min(depth, 2)])
+                if depth > 2:
+                    paragraph.paragraph_format.left_indent = Mm(INDENT * (1 + min(depth, DEEPEST_INDENT)))
             continue
         if level:
-            _add(end, node.text, f"Heading {level}", node.url)
-        is_heading = 0 < level < HEADING_LEVELS
-        children = sorted(node.children, key=lambda child: is_heading and bool(tree.nodes[child].children))
-        pending += ((child, level + 1) for child in reversed(children))
+            _add_node(end, node, f"Heading {level}")
+        are_parents = [bool(tree.nodes[child].children) for child in node.children]
+        are_headings = level < HEADING_LEVELS and all(one <= following for one, following in pairwise(are_parents))
+        pending += ((child, level + 1, are_headings) for child in reversed(node.children))
+
+
+def _add_node(end: Any, node: Node, style: str) -> Any:
+    paragraph = _add(end, "", style)
+    for text, look in styled_pieces(node):
+        font = paragraph.add_run(storable(text)).font
+        font.bold, font.italic, font.strike = look.bold or None, look.italic or None, look.struck or None
+        font.rtl = is_right_to_left(node.text) or None
+    if node.url:
+        paragraph.add_run(storable(f" ({node.url})"))
+    return paragraph
 
 
 def _add_glossary(end: Any, mindmap: MindMap) -> None:
@@ -78,9 +96,9 @@ def _add_glossary(end: Any, mindmap: MindMap) -> None:
         paragraph.paragraph_format.space_after = Mm(1.5)
 
 
-def _add(end: Any, text: str, style: str, url: str = "") -> Any:
+def _add(end: Any, text: str, style: str) -> Any:
     paragraph = end.insert_paragraph_before()
     paragraph._p.style = style.replace(" ", "")  # By its id. Looking up its name searches all styles each time.
-    run = paragraph.add_run(storable(f"{text} ({url})" if url else text))
+    run = paragraph.add_run(storable(text))
     run.font.rtl = is_right_to_left(text) or None
     return paragraph

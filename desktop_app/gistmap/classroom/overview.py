@@ -1,30 +1,52 @@
 """The picture of a map in a handout or on a slide."""
 
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 from gistmap.core import edits
 from gistmap.core.mindmap import LAYOUTS, MindMap
 from gistmap.drawing import headless, images
 from gistmap.drawing.layout import Layout
+from gistmap.formats.losses import node_features
+
+_ONLY_DRAWN = ("pictures", "icons", "colours", "summaries")
 
 
-def overview(mindmap: MindMap, width: float, height: float, *, least: float, most: float) -> tuple[bytes, float, float]:
-    """A PNG and its size, with as many levels as can be read. The limits are on its scale, in lengths a pixel."""
-    headless.application()
+@dataclass(frozen=True)
+class Overview:
+    """The room for the picture, and the limits on its scale, all in millimetres."""
 
-    def scale(layout: Layout) -> float:
+    width: float
+    height: float
+    least: float
+    most: float
+
+    def png(self, mindmap: MindMap) -> tuple[bytes, float, float]:
+        """The picture, with its width and height."""
+        layout = self._layout(mindmap)
+        size = images.area_of(layout).size() * self._scale(layout)
+        return images.png(layout), size.width(), size.height()
+
+    def losses(self, mindmap: MindMap) -> Iterator[str]:
+        """What only a picture can show, of the nodes that this one has no room for."""
+        nodes = mindmap.nodes.values()
+        if drawn := [(n.id, f) for n in nodes for f in node_features(n, mindmap.is_concept) if f in _ONLY_DRAWN]:
+            shown = {shape.node.id for shape in self._layout(mindmap)}
+            yield from (feature for key, feature in drawn if key not in shown)
+
+    def _scale(self, layout: Layout) -> float:
         area = images.area_of(layout)
-        return min(most, width / area.width(), height / area.height())
+        return min(self.most, self.width / area.width(), self.height / area.height())
 
-    best = Layout(
-        edits.rename(mindmap, mindmap.root, "") if mindmap.is_concept else mindmap
-    )  # Its title is said above.
-    for level in () if mindmap.is_concept else (None, 3, 2, 1):
-        folded = mindmap if level is None else edits.fold_to(mindmap, mindmap.root, level)
-        own = Layout(folded)
-        best = (
-            own if scale(own) >= least else max((Layout(replace(folded, layout=name)) for name in LAYOUTS), key=scale)
-        )
-        if scale(best) >= least:
-            break
-    return images.png(best), scale(best) * images.area_of(best).width(), scale(best) * images.area_of(best).height()
+    def _layout(self, mindmap: MindMap) -> Layout:
+        """With as many levels as can be read."""
+        headless.application()
+        if mindmap.is_concept:
+            return Layout(edits.rename(mindmap, mindmap.root, ""))  # The title stands above the picture.
+        for level in (None, 3, 2, 1):
+            folded = mindmap if level is None else edits.fold_to(mindmap, mindmap.root, level)
+            if self._scale(best := Layout(folded)) < self.least:
+                best = max((Layout(replace(folded, layout=name)) for name in LAYOUTS), key=self._scale)
+            if self._scale(best) >= self.least:
+                break
+        return best

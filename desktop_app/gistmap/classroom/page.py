@@ -10,29 +10,16 @@ from importlib.resources import files
 from pathlib import Path
 
 from gistmap.core.branches import CENTRE_COLOUR
-from gistmap.core.mindmap import ICONS, MindMap, Node
+from gistmap.core.icons import icon_path
+from gistmap.core.mindmap import PLAIN, MindMap, Node, Style, styled_pieces
+from gistmap.core.sheets import sheets_of, title_of
 
 
 def write(mindmap: MindMap, path: Path) -> bytes:
-    walked = [node for node, _ in mindmap.walk()]
-    numbers = {node.id: number for number, node in enumerate(walked)}
-    colours = {mindmap.root: walked[0].style.colour or CENTRE_COLOUR}
-    for node in walked[1:]:
-        colours[node.id] = node.style.colour or (
-            node.branch.colour if node.branch else colours[mindmap.parents[node.id]]
-        )
-    data = {
-        "concepts": mindmap.is_concept,
-        "nodes": [
-            _entry(node, mindmap)
-            | {"parent": numbers.get(mindmap.parents.get(node.id, "\0")), "colour": colours[node.id]}
-            for node in walked
-        ],
-        "links": [{"start": numbers[k.start], "end": numbers[k.end], "label": k.label} for k in mindmap.shown_links],
-    }
+    data = {"sheets": list(map(_sheet, sheets_of(mindmap))), "first": mindmap.place}
     page, style, script = (_resource("page", f"page.{kind}").decode() for kind in ("html", "css", "js"))
     parts = {
-        "TITLE": html.escape(walked[0].text),
+        "TITLE": html.escape(mindmap.nodes[mindmap.root].text),
         "LANGUAGE": mindmap.document.language if mindmap.document else "",
         "STYLE": style,
         "SCRIPT": script,
@@ -42,21 +29,46 @@ def write(mindmap: MindMap, path: Path) -> bytes:
     return re.sub(r"@@(\w+)@@", lambda match: parts[match[1]], page).encode(errors="replace")
 
 
+def _sheet(mindmap: MindMap) -> dict[str, object]:
+    walked = [node for node, _ in mindmap.walk()]
+    numbers = {node.id: number for number, node in enumerate(walked)}
+    colours = {mindmap.root: walked[0].style.colour or CENTRE_COLOUR}
+    for node in walked[1:]:
+        colours[node.id] = node.style.colour or (
+            node.branch.colour if node.branch else colours[mindmap.parents[node.id]]
+        )
+    return {
+        "name": title_of(mindmap),
+        "concepts": mindmap.is_concept,
+        "nodes": [
+            _entry(node, mindmap)
+            | {"parent": numbers.get(mindmap.parents.get(node.id, "\0")), "colour": colours[node.id]}
+            for node in walked
+        ],
+        "links": [{"start": numbers[k.start], "end": numbers[k.end], "label": k.label} for k in mindmap.shown_links],
+    }
+
+
 def _entry(node: Node, mindmap: MindMap) -> dict[str, object]:
-    pictures = [_address(_resource("icons", f"node-{icon}.svg"), ".svg") for icon in node.icons if icon in ICONS]
+    pictures = [_address(Path(icon_path(icon)).read_bytes(), ".svg") for icon in node.icons]
     entry = {
         "text": node.text,
         "note": node.full_note,
-        "url": node.url if re.match("https?://|mailto:", node.url, re.I) else "",
+        "url": node.url,
+        "isWeb": bool(re.match("https?://|mailto:", node.url, re.I)),  # Any other address is shown, and is no link.
         "left": bool(node.branch and node.branch.side == "left" and mindmap.layout == "balanced"),
         "at": node.at,
         "folded": node.folded,
         "icons": pictures,
         "picture": node.picture and _address(node.picture.data, node.picture.suffix),
         "fill": node.style.fill,
-        "classes": [name for name in ("bold", "italic", "struck") if getattr(node.style, name)],
+        "pieces": [_piece(*piece) for piece in styled_pieces(node)] if node.runs or node.style != PLAIN else None,
     }
     return {name: value for name, value in entry.items() if value}
+
+
+def _piece(text: str, style: Style) -> tuple[str, str, str]:
+    return text, " ".join(name for name in ("bold", "italic", "struck") if getattr(style, name)), style.ink
 
 
 def _resource(folder: str, name: str) -> bytes:

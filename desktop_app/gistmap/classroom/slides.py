@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from pathlib import Path
 from typing import Any
@@ -12,12 +12,12 @@ from pptx.dml.color import RGBColor
 from pptx.enum.text import PP_ALIGN
 from pptx.util import Mm, Pt
 
-from gistmap.classroom.overview import overview
+from gistmap.classroom.overview import Overview
 from gistmap.classroom.terms import statement
 from gistmap.core import concepts
 from gistmap.core.branches import colour_of
 from gistmap.core.errors import GistmapError
-from gistmap.core.mindmap import MindMap, Node
+from gistmap.core.mindmap import PLAIN, Link, MindMap, Node, Style, styled_pieces
 from gistmap.drawing.labels import is_right_to_left
 from gistmap.formats.markup import storable
 
@@ -25,13 +25,20 @@ WIDTH, HEIGHT, MARGIN, TOP = 338.7, 190.5, 16, 38  # In millimetres.
 LINES, LINE = 12, 85  # What a slide holds, in lines of so many letters.
 MOST_SLIDES = 1000  # python-pptx walks the whole deck to add one.
 _BULLETS, _TITLE_ONLY = 1, 5  # Layouts of python-pptx's template.
+OVERVIEW = Overview(WIDTH - 2 * MARGIN, HEIGHT - TOP - 4, least=0.24, most=0.45)
+
+losses = OVERVIEW.losses
 
 
 @dataclass(frozen=True)
 class _Point:
     level: int
-    text: str
+    pieces: list[tuple[str, Style]]
     source: str
+
+    @property
+    def text(self) -> str:
+        return "".join(text for text, _ in self.pieces)
 
 
 def write(mindmap: MindMap, path: Path) -> bytes:
@@ -47,19 +54,20 @@ def write(mindmap: MindMap, path: Path) -> bytes:
     deck.core_properties.last_modified_by = deck.core_properties.comments = ""
     for shape, top, depth in zip(deck.slide_master.placeholders, (8, TOP), (26, HEIGHT - TOP - 8), strict=False):
         shape.left, shape.top, shape.width, shape.height = (Mm(n) for n in (MARGIN, top, WIDTH - 2 * MARGIN, depth))
-    first = _slide(deck, _TITLE_ONLY, root.text, colour_of(mindmap, root.id), root.full_note)
-    picture, width, height = overview(mindmap, WIDTH - 2 * MARGIN, HEIGHT - TOP - 4, least=0.24, most=0.45)
+    first = _slide(deck, _TITLE_ONLY, root, "", colour_of(mindmap, root.id), _notes_of(root))
+    picture, width, height = OVERVIEW.png(mindmap)
     shown = first.shapes.add_picture(
         io.BytesIO(picture), Mm((WIDTH - width) / 2), Mm(TOP - 2 + (HEIGHT - TOP - 4 - height) / 3), Mm(width)
     )
     shown._element.nvPicPr.cNvPr.set("descr", storable(f"A map of {root.text}"))
     for head, runs in topics:
         for number, run in enumerate(runs):
-            notes = "\n\n".join(filter(None, (head.full_note, *(point.source for point in run))))
+            notes = "\n\n".join(filter(None, (_notes_of(head), *(point.source for point in run))))
             slide = _slide(
                 deck,
                 _BULLETS if run else _TITLE_ONLY,
-                head.text + " (continued)" * bool(number),
+                head,
+                " (continued)" * bool(number),
                 colour_of(mindmap, head.id),
                 notes,
             )
@@ -80,23 +88,31 @@ def _of_branches(mindmap: MindMap) -> Iterator[tuple[Node, list[_Point]]]:
             yield root, [_point(node, 0) for node in mains]
         else:
             yield from ((m, [_point(node, depth - 1) for node, depth in mindmap.walk(m.id) if depth]) for m in mains)
+    if links := [link for link in mindmap.shown_links if link.label or link.typed]:
+        yield replace(root, text="Links", runs=(), note="", url="", source=None), [_of_link(mindmap, k) for k in links]
+
+
+def _notes_of(node: Node) -> str:
+    return "\n".join(filter(None, (node.full_note, node.url)))
+
+
+def _of_link(mindmap: MindMap, link: Link) -> _Point:
+    source = link.source and " ".join([link.source.sentence, *[f"Page {link.source.page}"] * bool(link.source.page)])
+    return _Point(0, [(statement(mindmap, link.start, link.label, link.end), PLAIN)], source or "")
 
 
 def _point(node: Node, level: int) -> _Point:
-    return _Point(level, node.text, node.full_note and f"{node.text[:60]}: {node.full_note}")
+    return _Point(level, list(styled_pieces(node)), (notes := _notes_of(node)) and f"{node.text[:60]}: {notes}")
 
 
 def _of_concepts(mindmap: MindMap) -> Iterator[tuple[Node, list[_Point]]]:
     for keys in concepts.groups(mindmap):
         points, said = [], set()
         for link in (link for link in mindmap.shown_links if link.label and link.start in keys):
-            source = link.source and " ".join(
-                [link.source.sentence, *[f"Page {link.source.page}"] * bool(link.source.page)]
-            )
-            points.append(_Point(0, statement(mindmap, link.start, link.label, link.end), source or ""))
+            points.append(_of_link(mindmap, link))
             said |= {link.start, link.end}
-        alone = (mindmap.nodes[key] for key in keys[1:] if key not in said)
-        yield mindmap.nodes[keys[0]], points + [_Point(0, node.text, node.full_note) for node in alone]
+        others = map(mindmap.nodes.__getitem__, keys[1:])
+        yield mindmap.nodes[keys[0]], points + [_point(n, 0) for n in others if n.id not in said or n.note or n.url]
 
 
 def _runs(points: list[_Point]) -> list[list[_Point]]:
@@ -115,11 +131,11 @@ def _runs(points: list[_Point]) -> list[list[_Point]]:
     return runs
 
 
-def _slide(deck: Any, layout: int, title: str, colour: str, notes: str) -> Any:
+def _slide(deck: Any, layout: int, head: Node, addition: str, colour: str, notes: str) -> Any:
     slide = deck.slides.add_slide(deck.slide_layouts[layout])
-    paragraph = _put(
-        slide.shapes.title.text_frame.paragraphs[0], title, 34 if len(title) < 50 else 22 if len(title) < 170 else 15
-    )
+    length = len(head.text + addition)
+    size = 34 if length < 50 else 22 if length < 170 else 15
+    paragraph = _put(slide.shapes.title.text_frame.paragraphs[0], [*styled_pieces(head), (addition, PLAIN)], size)
     for run in paragraph.runs:
         run.font.bold, run.font.color.rgb = (
             True,
@@ -136,14 +152,21 @@ def _fill(slide: Any, points: list[_Point]) -> None:
         frame = slide.placeholders[1].text_frame
         paragraph = _put(
             frame.add_paragraph() if number else frame.paragraphs[0],
-            point.text,
+            point.pieces,
             (20 if point.level else 23) + 5 * is_airy,
         )
-        paragraph.level = min(point.level, 4)
+        paragraph.level = min(point.level, 8)  # PowerPoint has nine levels.
 
 
-def _put(paragraph: Any, text: str, size: int) -> Any:
-    paragraph.text, paragraph.alignment = storable(text), PP_ALIGN.LEFT
-    for run in paragraph.runs:
-        run.font.size = Pt(size)
+def _put(paragraph: Any, pieces: list[tuple[str, Style]], size: int) -> Any:
+    paragraph.alignment = PP_ALIGN.LEFT
+    for text, style in pieces:
+        for number, line in enumerate(storable(text).split("\n") if text else ()):
+            if number:
+                paragraph.add_line_break()
+            run = paragraph.add_run()
+            run.text, run.font.size = line, Pt(size)
+            run.font.bold, run.font.italic = style.bold or None, style.italic or None
+            if style.struck:
+                run.font._rPr.set("strike", "sngStrike")
     return paragraph

@@ -4,6 +4,7 @@ import random
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from itertools import count, islice
+from pathlib import Path
 
 from gistmap.classroom import blanks
 from gistmap.classroom.blanks import GAP, Blank
@@ -28,8 +29,8 @@ class Wishes:
     picked: Collection[str] | None = None  # The ids of the blanks, if the teacher chose them.
 
 
-def worksheet(mindmap: MindMap, wishes: Wishes, setup: Setup, *, apart: bool = False) -> tuple[Booklet, Booklet]:
-    """The sheets and the keys, which are one booklet unless they are to be `apart`."""
+def worksheet(mindmap: MindMap, wishes: Wishes, setup: Setup, *, apart: bool = True) -> tuple[Booklet, Booklet]:
+    """The sheets and the keys, which are one booklet if they are not to be `apart`."""
     if not 1 <= wishes.versions <= MOST_VERSIONS:
         raise GistmapError(f"A worksheet has 1 to {MOST_VERSIONS} versions. Ask for fewer.")
     title = mindmap.nodes[mindmap.root].text
@@ -46,6 +47,10 @@ def worksheet(mindmap: MindMap, wishes: Wishes, setup: Setup, *, apart: bool = F
         for mark, blank in enumerate(gaps, 1):
             keys.write(f"{mark}.  {blank.answer}" + f"   ({blank.where})" * bool(blank.where), before=6)
     return sheets, keys
+
+
+def key_path(worksheet: Path) -> Path:
+    return worksheet.with_stem(f"{worksheet.stem}-key")
 
 
 def versions_of(mindmap: MindMap, wishes: Wishes) -> Iterator[list[Blank]]:

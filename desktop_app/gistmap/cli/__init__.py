@@ -11,6 +11,9 @@ from gistmap.core.errors import GistmapError
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():  # Windows would use a code page for a pipe.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     words = list(sys.argv[1:] if argv is None else argv)
     is_command = words[:1] and words[0] in (*options.COMMANDS, "-h", "--help", "--version")
     args = (options.parser_of_commands() if is_command else options.window_parser()).parse_args(words)

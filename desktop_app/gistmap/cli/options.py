@@ -93,7 +93,7 @@ def _add_classroom(commands: Any) -> None:
     sheet.add_argument("--word-bank", action=argparse.BooleanOptionalAction, help="default: at the easy level")
     sheet.add_argument("--versions", type=training.positive, default=1, metavar="N", help="each with other blanks")
     sheet.add_argument("--seed", type=int, default=0, help="the same seed gives the same blanks")
-    sheet.add_argument("--key", type=_pdf, metavar="KEY.pdf", help="put the answers here (default: on the last pages)")
+    sheet.add_argument("--key", type=_pdf, metavar="KEY.pdf", help="put the answers here (default: OUT-key.pdf)")
     sheet.set_defaults(run=running.worksheet)
 
     course = commands.add_parser("course", help="write a map of each document in a folder")

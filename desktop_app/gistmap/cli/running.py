@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gistmap.core.atomic import write_files
 from gistmap.core.document import UNREAD_SPEAKER_NOTES, Document
 from gistmap.core.errors import GistmapError, PasswordNeeded, needing_qt
 from gistmap.core.mindmap import MindMap
+from gistmap.core.outputs import write_outputs
 from gistmap.core.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -64,23 +64,28 @@ def print_map(args: argparse.Namespace) -> None:
     _spare([args.source], [args.out])
     headless.application()
     setup = booklet.Setup(args.paper, not args.black_and_white, args.poster)
-    write_files({args.out: booklet.printed(_map_in(args), setup).pdf()})
+    mindmap = _map_in(args)
+    _tell(write_outputs({args.out: booklet.printed(mindmap, setup).pdf()}))
+    _tell_losses(mindmap, [args.out])
 
 
 def worksheet(args: argparse.Namespace) -> None:
     with needing_qt():
-        from gistmap.classroom.worksheet import Wishes, worksheet
+        from gistmap.classroom.worksheet import Wishes, key_path, worksheet
         from gistmap.drawing import booklet, headless
 
-    _spare([args.source], [args.out, *filter(None, [args.key])])
+    key = args.key or key_path(args.out)
+    _spare([args.source], [args.out, key])
     headless.application()
     wishes, setup = (
         Wishes(args.level, args.word_bank, args.versions, args.seed),
         booklet.Setup(args.paper, not args.black_and_white),
     )
-    is_apart = args.key is not None and args.key.resolve() != args.out.resolve()
+    is_apart = key.resolve() != args.out.resolve()
     sheets, keys = worksheet(_map_in(args), wishes, setup, apart=is_apart)
-    write_files({args.out: sheets.pdf()} | ({args.key: keys.pdf()} if is_apart else {}))
+    _tell(write_outputs({args.out: sheets.pdf()} | ({key: keys.pdf()} if is_apart else {})))
+    if args.key is None:
+        _tell([f"The answers are in {key}"])
 
 
 def course(args: argparse.Namespace) -> None:
@@ -131,7 +136,13 @@ def _spare(sources: Sequence[Path], targets: Sequence[Path]) -> None:
 def _save(mindmap: MindMap, paths: Sequence[Path]) -> None:
     from gistmap import formats
 
-    formats.save(mindmap, paths)
+    _tell(write_outputs(formats.contents_of(mindmap, paths), inside={path.parent for path in paths}))
+    _tell_losses(mindmap, paths)
+
+
+def _tell_losses(mindmap: MindMap, paths: Sequence[Path]) -> None:
+    from gistmap import formats
+
     _tell([lack for path in paths if (lack := formats.left_out(mindmap, path))])
 
 
@@ -156,7 +167,7 @@ def _tell(notices: Sequence[str]) -> None:
 def addon(args: argparse.Namespace) -> None:
     from gistmap.formats.freemind import addon
 
-    addon.save(args.out)
+    _tell(write_outputs({args.out: addon.contents()}))
     print(addon.HOW_TO_INSTALL.format(args.out))
 
 

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import PureWindowsPath
 
 UNREAD_SPEAKER_NOTES = "The slides have speaker notes, which were left out."
 
@@ -62,9 +63,13 @@ class Paragraph:
 class Original:
     """The PDF that a document was read from, so that its pages can be shown for as long as it is there unchanged."""
 
-    path: str
+    path: str  # A saved map has only the name, as a folder's name may be private.
     sha256: str
     password: str | None = field(default=None, repr=False, compare=False)  # Never saved.
+
+    @property
+    def name(self) -> str:
+        return PureWindowsPath(self.path).name  # It knows both kinds of slash.
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +81,7 @@ class Document:
     language: str = "en"
     notices: tuple[str, ...] = ()  # What could not be read.
     original: Original | None = None
+    saved_fingerprint: str = ""  # Of the whole text, where a saved map has kept only a part.
 
     @property
     def has_unread_speaker_notes(self) -> bool:
@@ -99,4 +105,4 @@ class Document:
         """The same for two documents whose offsets mean the same."""
         import hashlib  # It loads OpenSSL, which the window need not wait for.
 
-        return hashlib.sha256(self.text.encode(errors="surrogatepass")).hexdigest()
+        return self.saved_fingerprint or hashlib.sha256(self.text.encode(errors="surrogatepass")).hexdigest()

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import count, pairwise
 
 from gistmap.core.branches import settled
-from gistmap.core.mindmap import MindMap, Node, Point, Side, retyped
+from gistmap.core.mindmap import FormerChild, MindMap, Node, Point, Side, retyped
 
 
 def unused_ids(mindmap: MindMap) -> Iterator[str]:
@@ -127,25 +127,70 @@ def demote(mindmap: MindMap, keys: Collection[str], *, by_side: bool) -> MindMap
 
 
 def reroot(mindmap: MindMap, key: str) -> MindMap:
-    """Turn the tree about a node. Every node and every edge stays, and what floats goes on floating."""
+    """Every node and every edge stays, and what floats goes on floating.
+
+    Each node on the way remembers its children, so that going back restores their order, sides and colours.
+    """
     if key == mindmap.root:
         return mindmap
-    path = mindmap.lineage(key)
-    nodes, old = dict(mindmap.nodes), mindmap.nodes[mindmap.root]
+    main = mindmap.nodes[mindmap.lineage(key)[-2]]
+    for former in main.former_children if main.at else ():
+        # If the tree that now has the centre once floated, it floats by the same node again.
+        if former.floated and former.id in mindmap.parents and not mindmap.nodes[mindmap.lineage(former.id)[-2]].at:
+            mindmap = _with_path_reversed(mindmap, former.id)
+            break
+    return _with_path_reversed(mindmap, key)
+
+
+def _with_path_reversed(mindmap: MindMap, key: str) -> MindMap:
+    path, nodes, old = mindmap.lineage(key), dict(mindmap.nodes), mindmap.nodes[mindmap.root]
     afloat = [other for other in old.children if nodes[other].at and other != path[-2]]
-    nodes[old.id] = replace(old, children=tuple(c for c in old.children if not nodes[c].at or c == path[-2]))
-    for main in nodes[old.id].children:
+    gained: dict[str, list[str]] = {below: [above] for below, above in pairwise(path)} | {old.id: []}
+    lost = {above: {below} for below, above in pairwise(path)} | {key: set(), old.id: {path[-2], *afloat}}
+    if at := nodes[path[-2]].at:  # The new centre was in a floating topic, so the old one floats in its turn.
+        afloat += gained[path[-2]]
+        gained[path[-2]] = []
+    gained[key] += afloat
+    for main in set(old.children) - set(afloat):
         nodes[main] = replace(nodes[main], branch=None, at=None)
-    if at := mindmap.nodes[path[-2]].at:  # The new centre was in a floating topic, so the old one floats in its turn.
-        others = tuple(child for child in nodes[old.id].children if child != path[-2])
-        nodes[old.id] = replace(old, children=others, pinned=True, at=(-at[0], -at[1]))
-        afloat.append(path.pop())
-    for below, above in pairwise(path):
-        nodes[below] = replace(nodes[below], children=(*nodes[below].children, above), folded=False, pinned=True)
-        others = tuple(child for child in nodes[above].children if child != below)
-        nodes[above] = replace(nodes[above], children=others, folded=False, pinned=True)
-    nodes[key] = replace(nodes[key], children=(*nodes[key].children, *afloat), folded=False, sums=0)
+    for step in path:
+        family = _family(mindmap, mindmap.nodes[step], gained[step])
+        staying = {*mindmap.nodes[step].children, *gained[step]} - lost[step]
+        children = tuple(child.id for child in family if child.id in staying)
+        nodes[step] = replace(nodes[step], children=children, former_children=family, folded=False, pinned=True, sums=0)
+    if at:
+        nodes[old.id] = replace(nodes[old.id], at=(-at[0], -at[1]))
+    mains = set(nodes[key].children)
+    for step in path:
+        for former in nodes[step].former_children:
+            if former.id in gained[step]:
+                child = nodes[former.id]
+                nodes[child.id] = replace(child, sums=former.sums, folded=former.folded and bool(child.children))
+            if step == key and former.branch and former.id in mains:
+                nodes[former.id] = replace(nodes[former.id], branch=former.branch)
     return settled(replace(mindmap, nodes=nodes, root=key))
+
+
+def _family(mindmap: MindMap, parent: Node, gained: Sequence[str]) -> tuple[FormerChild, ...]:
+    """The children and the nodes that join them. One that was a child before returns behind its old neighbour."""
+    known = {former.id: former for former in parent.former_children}
+    present, joining = set(parent.children), set(gained)
+    returning: dict[str | None, list[FormerChild]] = {}  # By the child that they follow.
+    behind = None
+    for former in parent.former_children:
+        if former.id in joining or (former.floated and former.id not in present):  # Floating topics follow the centre.
+            returning.setdefault(behind, []).append(former)
+        elif former.id in present:
+            behind = former.id
+    family = returning.get(None, [])
+    for child in map(mindmap.nodes.__getitem__, parent.children):
+        branch = child.branch or (known[child.id].branch if child.id in known else None)
+        family += [
+            FormerChild(child.id, branch, child.folded, child.sums, bool(child.at)),
+            *returning.get(child.id, ()),
+        ]
+    newcomers = (mindmap.nodes[key] for key in gained if key not in known)
+    return (*family, *(FormerChild(n.id, n.branch, n.folded) if n.at else FormerChild(n.id) for n in newcomers))
 
 
 def attach(

@@ -1,8 +1,9 @@
 """A mind map as a value. Edits make a new map that shares the untouched nodes."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
+from operator import itemgetter
 from typing import Literal
 
 from gistmap.core import diffs
@@ -77,6 +78,17 @@ class Picture:
 
 
 @dataclass(frozen=True, slots=True)
+class FormerChild:
+    """How a node hung from its parent, so that changing the centre and changing it back restores the map."""
+
+    id: str
+    branch: Branch | None = None
+    folded: bool = False
+    sums: int = 0
+    floated: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Node:
     id: str  # A proposed node has the same id in every proposal for its document.
     text: str
@@ -95,6 +107,7 @@ class Node:
     runs: tuple[Run, ...] = ()
     sums: int = 0  # A summary topic brackets so many of the siblings before it.
     foreign: Foreign | None = None
+    former_children: tuple[FormerChild, ...] = field(default=(), compare=False)  # Before the centre last changed.
 
     @property
     def is_decided(self) -> bool:
@@ -237,3 +250,12 @@ def retyped(node: Node, text: str) -> Node:
     edges = diffs.moved(edges, diffs.changes(node.text, text)) if edges else []
     runs = (Run(start, end, run.style) for run, start, end in zip(node.runs, edges[::2], edges[1::2], strict=True))
     return replace(node, text=text, typed=True, runs=tuple(run for run in runs if run.start < run.end))
+
+
+def styled_pieces(node: Node) -> Iterator[tuple[str, Style]]:
+    """The node's text, cut where its style changes. A run's style is added to the node's."""
+    done, own = 0, node.style
+    for run in (*node.runs, Run(len(node.text), len(node.text), PLAIN)):
+        both = replace(own, **{name: value for name, value in asdict(run.style).items() if value})
+        yield from filter(itemgetter(0), ((node.text[done : run.start], own), (node.text[run.start : run.end], both)))
+        done = run.end

@@ -23,10 +23,14 @@ def area_of(layout: Layout) -> QRectF:
     return routing.bounds(layout).adjusted(-MARGIN, -MARGIN, MARGIN, MARGIN)
 
 
+def png_scale(area: QRectF) -> float:
+    sides = area.width(), area.height()
+    return min(SHARPNESS, LONGEST_SIDE / max(sides), math.sqrt(MOST_PIXELS / math.prod(sides)))
+
+
 def png(layout: Layout) -> bytes:
     area = area_of(layout)
-    sides = area.width(), area.height()
-    scale = min(SHARPNESS, LONGEST_SIDE / max(sides), math.sqrt(MOST_PIXELS / math.prod(sides)))
+    scale = png_scale(area)
     image = QImage((area.size() * scale).toSize().expandedTo(QSize(1, 1)), QImage.Format.Format_RGB32)
     image.fill(QColor(WHITE.paper))
     with QPainter(image) as painter:

@@ -2,30 +2,17 @@
 
 import re
 from functools import cache, lru_cache
-from importlib.resources import files
 
 from PySide6.QtCore import QByteArray, QSizeF, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtSvg import QSvgRenderer
 
+from gistmap.core.icons import icon_path
 from gistmap.core.mindmap import Picture
 
 NOTE, URL = "note", "url"  # The marks of a node that has one.
 LARGEST = QSizeF(200, 140)  # On the map.
-_FOLDER = files("gistmap.resources") / "icons"
-_ALIKE = {"yes": "warning", "exclam": "warning", "done": "tick", "smiley": "smile", "family": "people"}
 _SHARPNESS = 4  # Pixels kept for each unit of the map, which is enough at the largest zoom and in print.
-
-
-def icon_path(name: str) -> str:
-    """Another program's icon is drawn as the nearest of ours, or else as a dot."""
-    words = re.findall("[a-z0-9]+", name.rpartition(":")[2])
-    names = (
-        "-".join(words),
-        *(_ALIKE.get(word, word) for word in words if word.isalpha() and word != "other"),
-        "other",
-    )
-    return str(next(path for name in names if (path := _FOLDER / f"node-{name}.svg").is_file()))
 
 
 @cache

@@ -38,18 +38,25 @@ def format_of(path: Path) -> Format:
 
 def left_out(mindmap: MindMap, path: Path, *, with_document: bool = False) -> str:
     """A sentence on what the file would lack, if anything."""
-    lacks = [losses.listed(counts)] if (counts := losses.losses(mindmap, format_of(path))) else []
+    format = format_of(path)
+    lacks = [losses.listed(counts)] if (counts := losses.losses(mindmap, format)) else []
     if with_document and mindmap.document and path.suffix.lower() != NATIVE:
         lacks.append("the source document and the nodes' ties to it")
-    return f"{path.name} cannot hold {', nor '.join(lacks)}." if lacks else ""
+    lack = f"{path.name} cannot hold {', nor '.join(lacks)}." if lacks else ""
+    return f"{lack} {format.caution(mindmap)}".strip()
 
 
 def save(mindmap: MindMap, paths: Sequence[Path]) -> None:
+    write_files(contents_of(mindmap, paths), inside={path.parent for path in paths})
+
+
+def contents_of(mindmap: MindMap, paths: Sequence[Path]) -> dict[Path, bytes]:
+    """The bytes of each of these files, and of any that a format keeps beside its own."""
     contents: dict[Path, bytes] = {}
     for path in paths:
         written = _written(mindmap, path)
         contents |= written if isinstance(written, Mapping) else {path: written}
-    write_files(contents, inside={path.parent for path in paths})
+    return contents
 
 
 def _written(mindmap: MindMap, path: Path) -> bytes | Mapping[Path, bytes]:

@@ -23,5 +23,7 @@ class Format:
     read: Callable[[bytes, Path], MindMap] | None = None
     holds: Collection[str] = ()  # Of the features that `losses` counts.
     keeps: Collection[str] = ()  # The kinds of `Foreign` that it writes back.
-    # A plural noun for each piece of kept markup in a sheet that an edit or a move has made impossible to write back.
+    ignores: Collection[str] = ()  # The features that mean nothing in it, such as a fold on a flash card.
+    caution: Callable[[MindMap], str] = lambda mindmap: ""  # A sentence on any other way in which it would fall short.
+    # A plural noun for each thing that it loses of this one sheet, such as markup that an edit has made unwritable.
     edit_losses: Callable[[MindMap], Iterable[str]] = lambda sheet: ()

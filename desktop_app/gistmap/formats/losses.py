@@ -28,7 +28,9 @@ def losses(mindmap: MindMap, format: Format) -> Counter[str]:
     sheets = sheets_of(mindmap) if "other sheets" in format.holds else [mindmap]
     found = Counter(feature for sheet in sheets for feature in _features(sheet, format))
     found["other sheets"] = len(mindmap.others)
-    return Counter({feature: count for feature, count in found.items() if count and feature not in format.holds})
+    spared = {*format.holds, *format.ignores}
+    lost = Counter({feature: count for feature, count in found.items() if count and feature not in spared})
+    return lost + Counter(loss for sheet in sheets for loss in format.edit_losses(sheet))
 
 
 def unshown(mindmap: MindMap) -> Counter[str]:
@@ -56,12 +58,11 @@ def _features(sheet: MindMap, format: Format) -> Iterator[str]:
     def extras(foreign: Foreign | None) -> tuple[str, ...]:
         return foreign.extras if foreign and foreign.format not in format.keeps else ()
 
-    yield from format.edit_losses(sheet)
     yield from extras(sheet.foreign)
     for link in sheet.shown_links:
         yield from ("cross links", *extras(link.foreign))
     for node in sheet.nodes.values():
-        yield from _of_node(node, sheet.is_concept)
+        yield from node_features(node, sheet.is_concept, passages="passages" not in format.ignores)
         yield from extras(node.foreign)
         for icon in node.icons:  # One that gistmap has no name for is called after its format.
             yield "icons" if ":" not in icon or icon.partition(":")[0] in format.keeps else "icons of another program"
@@ -73,10 +74,11 @@ def _features(sheet: MindMap, format: Format) -> Iterator[str]:
         yield from ("sides of branches" for side, held in zip(sides, sorted(sides)[::-1], strict=True) if side != held)
 
 
-def _of_node(node: Node, is_concept: bool) -> Iterator[str]:
+def node_features(node: Node, is_concept: bool, *, passages: bool = True) -> Iterator[str]:
+    """With `passages`, a drafted node's passage counts as a note."""
     styles = [node.style, *(run.style for run in node.runs)]
     has = {
-        "notes": node.exported_note.strip(),
+        "notes": (node.exported_note if passages else node.note).strip(),
         "web links": node.url,
         "pictures": node.picture,
         "colours": any(style.colour or style.fill or style.ink for style in styles),

@@ -20,6 +20,7 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Read at import.
 import onnxruntime
 
 _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
+_LONGEST_CAUSE = 600  # CUDA's own errors end with the failed call, which may take 300 characters.
 _FATAL_ONLY = 4  # Failures reach us as exceptions; the log would only repeat them on stderr.
 onnxruntime.set_default_logger_severity(_FATAL_ONLY)
 
@@ -137,4 +138,6 @@ def _driver() -> ctypes.CDLL:
 
 
 def _briefly(error: Exception) -> str:
-    return " ".join(str(error).split())[:200]
+    """ONNX Runtime begins with the place in its own source, and puts the cause last."""
+    message = " ".join(str(error).split())
+    return message if len(message) <= _LONGEST_CAUSE else f"…{message[-_LONGEST_CAUSE:]}"

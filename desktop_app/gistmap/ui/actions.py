@@ -1,5 +1,6 @@
 """One table of actions, which feeds the menus, the toolbar, the shortcuts and their sheet."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from gistmap.ui.window import Window
 
 ZOOM_STEP = 1.25
+IS_MAC = sys.platform == "darwin"  # There Ctrl means Cmd, and the system takes Cmd+H to hide and Cmd+M to minimise.
 
 
 @dataclass(frozen=True)
@@ -109,7 +111,7 @@ OF_THE_WINDOW = {
     "find": Action("&Find…", "Ctrl+F", lambda w: w.finder.begin()),
     "find_next": Action("Find &next", "F3", lambda w: w.finder.step(1)),
     "find_previous": Action("Find pre&vious", "Shift+F3", lambda w: w.finder.step(-1)),
-    "replace": Action("R&eplace…", "Ctrl+H", lambda w: w.finder.begin(replacing=True)),
+    "replace": Action("R&eplace…", "Ctrl+Alt+F" if IS_MAC else "Ctrl+H", lambda w: w.finder.begin(replacing=True)),
     "ksm": _kind("&Key phrases", "Ctrl+1", "ksm"),
     "ssm": _kind("&Sentences", "Ctrl+2", "ssm"),
     "concept": _kind("&Concepts", "Ctrl+3", "concept"),
@@ -177,7 +179,12 @@ OF_THE_MAP = {
     **{f"level{level}": _level(level) for level in range(1, 5)},
     "unfold": Action("Show &all levels", "Alt+0", lambda w: arranging.fold_to(w.editor, None), "tree"),
     "centre": Action("&Make centre", "Ctrl+R", lambda w: arranging.make_centre(w.editor), "off centre"),
-    "merge": Action("Mer&ge the concepts", "Ctrl+M", lambda w: arranging.merge(w.editor), "several concepts"),
+    "merge": Action(
+        "Mer&ge the concepts",
+        "Ctrl+Shift+M" if IS_MAC else "Ctrl+M",
+        lambda w: arranging.merge(w.editor),
+        "several concepts",
+    ),
     "pin": Action(
         "P&in",
         "Ctrl+Shift+P",

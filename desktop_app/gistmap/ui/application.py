@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+from collections.abc import Mapping
 from importlib.resources import files
 from pathlib import Path
 
@@ -14,6 +15,8 @@ from gistmap.engines import Options
 def run(file: Path | None, *, sample: bool, device: str, model: Path | None) -> None:
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise GistmapError("There is no display for the window. Use `gistmap map DOC -o OUT`, which needs none.")
+    if sys.platform == "linux":
+        os.environ.update(input_method_settings(os.environ))
     gc.disable()  # Starting makes many objects and frees none, so each search for garbage would be time lost.
     with needing_qt():
         from PySide6.QtCore import QStandardPaths, QtMsgType, qInstallMessageHandler
@@ -53,3 +56,11 @@ def run(file: Path | None, *, sample: bool, device: str, model: Path | None) -> 
     elif sample and not recovered:
         window.drafting.open_sample()
     application.exec()
+
+
+def input_method_settings(environment: Mapping[str, str]) -> dict[str, str]:
+    """PySide6 has no plugin for Fcitx, and cannot load the system's. Fcitx 5 also answers at IBus's portal."""
+    asked = environment.get("QT_IM_MODULES") or environment.get("QT_IM_MODULE") or environment.get("XMODIFIERS", "")
+    if "fcitx" not in asked or ("WAYLAND_DISPLAY" in environment and asked.startswith("@")):
+        return {}  # On Wayland, with no module named, the desktop itself passes text on from Fcitx.
+    return {"QT_IM_MODULE": "ibus", "QT_IM_MODULES": "ibus", "IBUS_USE_PORTAL": "1"}

@@ -46,6 +46,11 @@ def ask_about_changed_file(parent: QWidget, path: Path) -> Button:
     return _ask(parent, f"Another program has changed {path.name} since you opened or saved it.", choices)
 
 
+def may_replace_document(parent: QWidget, name: str) -> bool:
+    question = f"This map is tied to {name}. Tie it to the new document instead? The old passages become notes."
+    return _ask(parent, question, {Button.Cancel: "Cancel", Button.Yes: "Replace the document"}) == Button.Yes
+
+
 def ask_about_recovery(parent: QWidget, centre: str) -> Button:
     choices = {Button.Open: "&Recover it", Button.Discard: "Discard it", Button.Cancel: "&Later"}
     return _ask(parent, f"gistmap stopped before your map “{centre[:80]}” was saved.", choices)
@@ -82,7 +87,7 @@ def ask_about_losses(parent: QWidget, lack: str, *, is_saving: bool) -> Button:
     if is_saving:
         choices = {Button.Save: f"Save as &{NATIVE}…", Button.Yes: "Save &without them", Button.Cancel: "Cancel"}
     else:
-        choices = {Button.Yes: "&Export without them", Button.Cancel: "Cancel"}
+        choices = {Button.Yes: "&Export anyway", Button.Cancel: "Cancel"}
     return _ask(parent, lack, choices)
 
 

@@ -72,7 +72,9 @@ class Drafting:
             if document := self._part_of(whole) if parts.is_long(whole) else whole:
                 self._window.proposing.attach(document)
 
-        self._read(paths, {}, done)
+        old = self._window.editor.map.document
+        if old is None or dialogs.may_replace_document(self._window, old.name):
+            self._read(paths, {}, done)
 
     def _read(self, paths: Sequence[Path], passwords: Mapping[Path, str], then: Callable[[Document], None]) -> None:
         def read(progress: Progress) -> Document | PasswordNeeded:

@@ -10,6 +10,7 @@ from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtGui import QFileOpenEvent
 
 from gistmap import formats
+from gistmap.core.atomic import write_files
 from gistmap.core.errors import GistmapError
 from gistmap.core.mindmap import MindMap, blank
 from gistmap.ui import dialogs
@@ -106,7 +107,7 @@ class Filing:
         if path := dialogs.ask_path(
             self._window, "Write the Freeplane add-on", self._window.drafting.folder / addon.NAME, kinds
         ):
-            addon.save(path)
+            write_files({path: addon.contents()})
             self._window.notice.say([addon.HOW_TO_INSTALL.format(path.name)])
 
     def may_discard(self) -> bool:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QAction, QColor, QContextMenuEvent, QIcon, QKeySequence, QPixmap
 from PySide6.QtWidgets import QMenu, QToolBar
 
-from gistmap.drawing.pictures import icon_path
+from gistmap.core.icons import icon_path
 from gistmap.ui import actions, dialogs
 from gistmap.ui.actions import ACTIONS, OF_THE_MAP
 from gistmap.ui.canvas import pointing

@@ -156,4 +156,4 @@ def _grown(analysis: "Analysis", mindmap: MindMap, key: str) -> MindMap:
 def _regrown(analysis: "Analysis", mindmap: MindMap, key: str) -> MindMap:
     from gistmap.engines.study import suggestions
 
-    return suggestions.regrown(analysis, mindmap, key)
+    return sheets.added(mindmap, suggestions.regrown(analysis, mindmap, key))

@@ -6,7 +6,6 @@ from itertools import islice
 
 import numpy as np
 
-from gistmap.core import edits
 from gistmap.core.errors import GistmapError
 from gistmap.core.merging import decided, merge
 from gistmap.core.mindmap import CENTRE, MindMap, Node, Source
@@ -48,11 +47,13 @@ def proposed_again(analysis: Analysis, current: MindMap, size: int | None, kind:
 
 
 def regrown(analysis: Analysis, current: MindMap, key: str) -> MindMap:
-    """A map of what the document says about one node, which is the centre. What the person decided stays in it."""
-    turned = edits.reroot(current, key)
-    # Turning the map pins the way to the old centre, which the person did not ask to keep.
-    turned = turned.changed(*(replace(turned.nodes[k], pinned=current.nodes[k].pinned) for k in current.lineage(key)))
-    return proposed_again(analysis, replace(turned, subject=None if key == CENTRE else key), None)
+    """A new map of what the document says about one node. It has a copy of what the person decided in that branch."""
+    nodes = {node.id: replace(node, branch=None, at=None) for node, _ in current.walk(key)}
+    nodes[key] = replace(nodes[key], folded=False, sums=0)
+    links = tuple(link for link in current.links if link.start in nodes and link.end in nodes)
+    subject = None if key == CENTRE else key
+    branch = MindMap(nodes, key, current.kind, current.deleted, links=links, layout=current.layout, subject=subject)
+    return proposed_again(analysis, branch, None)
 
 
 def missing_children(analysis: Analysis, mindmap: MindMap, key: str, count: int = 5) -> list[Entry]:

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from lxml import etree
 
-from gistmap.core.atomic import write_files
 from gistmap.formats.freemind.writing import VERSION
 from gistmap.formats.markup import Element
 
@@ -20,7 +19,7 @@ _SCRIPTS = {"fromDocument": "Draft a branch from a document…", "fromNote": "Dr
 _PERMISSIONS = {"file": "true", "write": "true", "exec": "true", "network": "false"}
 
 
-def save(path: Path) -> None:
+def contents() -> bytes:
     top = etree.Element("map", version=VERSION)
     about = {"name": "gistmap", "version": version("gistmap"), "author": "The gistmap developers"}
     root = _node(top, "gistmap", about | {"freeplaneVersionFrom": "1.7.10", "freeplaneVersionTo": "", "updateUrl": ""})
@@ -43,7 +42,7 @@ def save(path: Path) -> None:
             **{f"execute_scripts_without_{kind}_restriction": value for kind, value in _PERMISSIONS.items()},
         }
         _node(_node(scripts, f"{name}.groovy", settings), _source(name))
-    write_files({path: etree.tostring(top, pretty_print=True)})
+    return etree.tostring(top, pretty_print=True)
 
 
 def _node(parent: Element, text: str, attributes: dict[str, str] | None = None) -> Element:

@@ -5,7 +5,9 @@ import json
 import zipfile
 from dataclasses import replace
 from functools import cache, lru_cache
+from pathlib import Path
 
+from gistmap.core import file_registry
 from gistmap.core.document import Document
 from gistmap.core.errors import GistmapError
 from gistmap.core.mindmap import MindMap, Picture
@@ -27,6 +29,8 @@ def write(mindmap: MindMap) -> bytes:
             return members.setdefault(value, f"kept/{len(members)}")
         return maps.fields_of(value)
 
+    if mindmap.document and (original := mindmap.document.original) and Path(original.path).is_absolute():
+        file_registry.remember("originals", original.sha256, Path(original.path))
     file = io.BytesIO(_packed(mindmap.document))
     with zipfile.ZipFile(file, "a") as archive:
         sheets = {"place": mindmap.place, "others": list(map(maps.packed, mindmap.others))}

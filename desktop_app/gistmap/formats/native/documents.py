@@ -10,9 +10,22 @@ from gistmap.formats.native.checks import numbers, require, texts
 
 
 def packed(document: Document) -> dict[str, Any]:
-    plain = {name: getattr(document, name) for name in ("title", "text", "name", "language", "notices")}
-    original = document.original and [document.original.path, document.original.sha256]
-    return plain | {"original": original, "blocks": list(map(_block_fields, document.blocks))}
+    plain = {name: getattr(document, name) for name in ("title", "name", "language", "notices", "fingerprint")}
+    original = document.original and [document.original.name, document.original.sha256]
+    return plain | {
+        "text": _chosen(document),
+        "original": original,
+        "blocks": list(map(_block_fields, document.blocks)),
+    }
+
+
+def _chosen(document: Document) -> str:
+    """The text with blanks in place of the pages that were not chosen, so that every offset stays right."""
+    pieces, done = [], 0
+    for passage in document.passages:
+        pieces += [re.sub(r"\S", " ", document.text[done : passage.start]), passage.text]
+        done = passage.end
+    return "".join(pieces)
 
 
 def _block_fields(block: Heading | Paragraph) -> dict[str, Any]:
@@ -51,4 +64,10 @@ def unpacked(saved: dict[str, Any]) -> Document:
 
     require(re.fullmatch("[a-z]{2}", language))  # It names a module of stop words.
     original = Original(*texts(saved["original"])) if saved.get("original") else None
-    return Document(title, text, tuple(map(block, saved["blocks"])), name, language, texts(saved["notices"]), original)
+    if original and original.path.startswith(("//", "\\\\")):  # Windows would ask a server that the map names.
+        original = Original(original.name, original.sha256)
+    require(original is None or re.fullmatch("[0-9a-f]{64}", original.sha256))  # It names a file of the registry.
+    blocks, (fingerprint,) = tuple(map(block, saved["blocks"])), texts([saved.get("fingerprint", "")])
+    return Document(
+        title, text, blocks, name, language, texts(saved["notices"]), original, saved_fingerprint=fingerprint
+    )

@@ -14,6 +14,7 @@ from gistmap.core.mindmap import (
     PLAIN,
     Branch,
     Foreign,
+    FormerChild,
     Link,
     MindMap,
     Node,
@@ -84,8 +85,6 @@ def unpacked(saved: dict[str, Any], member: Member) -> MindMap:
 
 def _node(saved: dict[str, Any], member: Member) -> Node:
     get = saved.get
-    branch = Branch(**saved["branch"]) if get("branch") else None
-    require(not branch or (branch.side in ("left", "right") and colour(branch.colour)))
     key, text, note, url = texts([saved["id"], saved["text"], get("note", ""), get("url", "")])
     x, y = numbers(get("at") or [0, 0])
     node = Node(
@@ -94,7 +93,7 @@ def _node(saved: dict[str, Any], member: Member) -> Node:
         note,
         texts(get("children", [])),
         bool(get("folded")),
-        branch,
+        _branch(saved),
         _source(saved["source"]) if get("source") else None,
         bool(get("typed")),
         bool(get("pinned")),
@@ -106,10 +105,23 @@ def _node(saved: dict[str, Any], member: Member) -> Node:
         tuple(_run(part, text) for part in get("runs", ())),
         max(0, index(get("sums", 0))),
         _foreign(saved, member),
+        tuple(map(_former_child, get("former_children", ()))),
     )
     require(all(one.end <= other.start for one, other in pairwise(node.runs)))
     # A note that only repeats the passage is not the person's own, and an export would have it twice.
     return replace(node, note="") if note and note == node.citation else node
+
+
+def _branch(holder: dict[str, Any]) -> Branch | None:
+    branch = Branch(**holder["branch"]) if holder.get("branch") else None
+    require(not branch or (branch.side in ("left", "right") and colour(branch.colour)))
+    return branch
+
+
+def _former_child(saved: dict[str, Any]) -> FormerChild:
+    (key,) = texts([saved["id"]])
+    sums = max(0, index(saved.get("sums", 0)))
+    return FormerChild(key, _branch(saved), bool(saved.get("folded")), sums, bool(saved.get("floated")))
 
 
 def _source(saved: dict[str, Any]) -> Source:

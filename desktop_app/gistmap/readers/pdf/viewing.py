@@ -13,6 +13,7 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
+from gistmap.core import file_registry
 from gistmap.core.document import Box, Heading, Original, Sentence
 from gistmap.readers import limits
 from gistmap.readers.pdf import PDFIUM, text_layer
@@ -57,9 +58,8 @@ class Printed:
 
 def find(original: Original, folder: Path | None) -> Printed | None:
     """The same file, where it was or in this folder."""
-    name = re.split(r"[/\\]", original.path)[-1]
-    is_remote = original.path.startswith(("//", "\\\\"))  # Windows would ask a server that the map names.
-    for path in [Path(original.path)] * (not is_remote) + ([folder / name] if folder else []):
+    places = Path(original.path), file_registry.recall("originals", original.sha256), folder and folder / original.name
+    for path in filter(None, places):
         try:
             data = path.read_bytes() if path.is_file() and path.stat().st_size <= limits.FILE_BYTES else b""
             if hashlib.sha256(data).hexdigest() == original.sha256:

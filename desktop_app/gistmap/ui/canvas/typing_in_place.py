@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QRectF, Signal
-from PySide6.QtGui import QTextCursor
+from PySide6.QtGui import QGuiApplication, QTextCursor
 
 from gistmap.core import concepts, content, edits
 from gistmap.core.mindmap import MindMap, Point
@@ -38,6 +38,7 @@ class Typing(QObject):
         super().__init__(canvas)
         self._canvas, self._editor = canvas, canvas.editor
         self._pending: _Pending | None = None
+        self._committed = self._preedit = ""  # From an input method, before the text box opens.
         self.box = TextBox(canvas)
         self.box.textChanged.connect(self._preview)
         self.box.finished.connect(self.finish)
@@ -51,6 +52,21 @@ class Typing(QObject):
     @property
     def active(self) -> bool:
         return self._pending is not None
+
+    @property
+    def composition(self) -> str:
+        return self._committed + self._preedit
+
+    def compose(self, commit: str, preedit: str) -> None:
+        """Moving the focus would make the input method drop its preedit, so the text box opens when there is none.
+
+        In Korean, the event that commits one syllable already holds the next.
+        """
+        self._committed, self._preedit = self._committed + commit, preedit
+        self._canvas.update()
+        if self._committed and not preedit:
+            text, self._committed = self._committed, ""
+            self.rename(text)
 
     def rename(self, first_letters: str = "") -> None:
         self.finish()
@@ -89,6 +105,9 @@ class Typing(QObject):
         self._begin(_Pending("Add link", content.join(self._editor.map, link, start, end), end, link))
 
     def finish(self, keep: bool = True) -> None:
+        if self._preedit:
+            QGuiApplication.inputMethod().commit()
+            self.compose("", "")
         if (pending := self._pending) is None:
             return
         self._pending = None

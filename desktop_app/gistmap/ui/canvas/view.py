@@ -64,7 +64,6 @@ class Canvas(Viewport):
         self.shapes = Layout(editor.map)
         self.matches: set[str] = set()
         self.linking_from: str | None = None
-        self._composing = ""
         self.mouse: Mouse = Mouse(self)
         self.typing: Typing = Typing(self)
         editor.changed.connect(self.refresh)
@@ -163,8 +162,8 @@ class Canvas(Viewport):
                 quick(painter, self.shapes, self.seen(), self.theme)
             if not self.typing.active:
                 overlays.paint(painter, self)
-            if self._composing:
-                overlays.paint_composing(painter, self, self._composing)
+            if self.typing.composition:
+                overlays.paint_composing(painter, self, self.typing.composition)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.typing.finish()
@@ -203,11 +202,7 @@ class Canvas(Viewport):
             super().keyPressEvent(event)
 
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:
-        # Moving the focus to the text box would make the input method drop what it has, so that waits for a word.
-        self._composing = "" if event.commitString() else event.preeditString()
-        self.update()
-        if event.commitString():
-            self.typing.rename(event.commitString())
+        self.typing.compose(event.commitString(), event.preeditString())
 
     def inputMethodQuery(self, query: Qt.InputMethodQuery) -> object:
         is_place = query == Qt.InputMethodQuery.ImCursorRectangle

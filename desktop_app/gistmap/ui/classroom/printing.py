@@ -67,9 +67,12 @@ class Printing(QDialog):
     def save(self) -> None:
         if path := dialogs.ask_path(self, "Save as PDF", self.suggestion(), {"PDF (*.pdf)": ".pdf"}):
             with dialogs.reporting(self), dialogs.waiting():
-                write_files({path: self.booklet().pdf()})
+                self.write(path)
                 self._window.status.showMessage(f"Saved to {path}", 5000)
                 self.accept()
+
+    def write(self, path: Path) -> None:
+        write_files({path: self.booklet().pdf()})
 
     def suggestion(self) -> Path:
         return self._window.filing.suggestion(" map")
@@ -88,7 +91,10 @@ class Printing(QDialog):
             with dialogs.reporting(self), dialogs.waiting():
                 wanted = range(printer.fromPage(), printer.toPage() + 1) if printer.toPage() else None
                 self.booklet().print_on(printer, wanted)
-                self.accept()
+                self.printed()
+
+    def printed(self) -> None:
+        self.accept()
 
 
 class PrintingMap(Printing):

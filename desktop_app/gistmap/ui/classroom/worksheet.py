@@ -7,8 +7,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QLabel, QListWidget, QListWidgetItem, QPushButton, QSpinBox, QTabWidget
 
 from gistmap.classroom import blanks
-from gistmap.classroom.worksheet import MOST_VERSIONS, Wishes, versions_of, worksheet
+from gistmap.classroom.worksheet import MOST_VERSIONS, Wishes, key_path, versions_of, worksheet
 from gistmap.core import edits
+from gistmap.core.atomic import write_files
+from gistmap.core.outputs import write_outputs
 from gistmap.drawing.booklet import Booklet
 from gistmap.ui.classroom.printing import Printing
 from gistmap.ui.classroom.stage import Stage
@@ -24,6 +26,7 @@ class Worksheet(Printing):
         self.stage = Stage(edits.fold_to(self.map, self.map.root, None), window.canvas.theme)
         self.stage.clicked.connect(self.toggle)
         self.level = self.choice("&Level", {name.title(): name for name in blanks.LEVELS}, "medium")
+        self.pages = self.choice("Pri&nt", {"The worksheet": 0, "The answers": 1}, 0)
         self.bank = QCheckBox("&Word bank")
         self.versions = QSpinBox(minimum=1, maximum=MOST_VERSIONS)
         again, hint = QPushButton("Choose &other blanks"), QLabel(wordWrap=True)
@@ -57,7 +60,16 @@ class Worksheet(Printing):
         )
 
     def booklet(self) -> Booklet:
-        return worksheet(self.map, self.wishes(), self.setup())[0]
+        return worksheet(self.map, self.wishes(), self.setup())[self.pages.currentData()]
+
+    def write(self, path: Path) -> None:
+        sheets, keys = worksheet(self.map, self.wishes(), self.setup())
+        write_files({path: sheets.pdf()})
+        kept = write_outputs({key_path(path): keys.pdf()})  # Nobody was asked about replacing this file.
+        self._window.notice.say([f"The answers are in {key_path(path)}", *kept])
+
+    def printed(self) -> None:
+        """The dialog stays open, as the answers are printed apart from the sheets."""
 
     def suggestion(self) -> Path:
         return self._window.filing.suggestion(" worksheet")

@@ -41,6 +41,7 @@ class SourceText(QPlainTextEdit):
             return
         self._document, self._current = document, None
         texts = (_bullet(block) + document.text[block.start : block.end] for block in document.blocks)
+        self.setCurrentCharFormat(QTextCharFormat())  # New text takes the cursor's format, which may be a heading's.
         self.setPlainText("\n\n".join(re.sub("[\n\r\u2029\ufdd0\ufdd1]", " ", text) for text in texts))
         cursor = QTextCursor(self.document())
         cursor.beginEditBlock()
