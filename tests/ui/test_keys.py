@@ -1,9 +1,9 @@
 import pytest
 from PySide6.QtGui import QInputMethodEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from gistmap.core import mindmap
-from gistmap.ui.application import input_method_settings
+from gistmap.ui import fcitx
 
 pytestmark = pytest.mark.usefixtures("own")
 
@@ -67,15 +67,19 @@ def test_an_input_method_types_into_the_selected_node(own, person):
     assert person.selected == ["细胞"]
 
 
-@pytest.mark.parametrize("is_ended", [True, False])
-def test_an_event_that_both_commits_and_composes_drops_no_letter(own, person, is_ended):
-    for commit, preedit in [("", "셒"), ("세", "포"), ("포", "" if is_ended else "ㅁ")]:
+@pytest.mark.parametrize(
+    "events",
+    [[("", "셒"), ("세", "포"), ("포", "")], [("", "셒"), ("세", ""), ("", "포"), ("포", "")]],
+    ids=["one event commits and composes", "two events"],
+)
+def test_korean_drops_no_letter_and_other_keys_go_on_typing(own, person, events):
+    for commit, preedit in events:
         event = QInputMethodEvent(preedit, [])
         event.setCommitString(commit)
         assert own.canvas.hasFocus()
         QApplication.sendEvent(own.canvas, event)
-    own.commands["fit"].trigger()
-    assert person.selected == ["세포"]
+    person.press("Space A B Backspace Return")
+    assert (person.selected, own.canvas.typing.active) == (["세포 a"], False)
 
 
 @pytest.mark.parametrize(
@@ -88,7 +92,19 @@ def test_an_event_that_both_commits_and_composes_drops_no_letter(own, person, is
     ],
 )
 def test_fcitx_is_reached_through_the_plugin_that_qt_has(environment, module):
-    assert input_method_settings(environment).get("QT_IM_MODULE") == module
+    assert fcitx.settings(environment).get("QT_IM_MODULE") == module
+
+
+def test_a_space_that_fcitx_sends_too_soon_follows_its_syllable(qtbot):
+    qtbot.addWidget(field := QLineEdit())
+    field.installEventFilter(fcitx.KeyOrder(field))
+    with qtbot.waitActive(field):
+        field.show()
+    QApplication.sendEvent(field, QInputMethodEvent("막", []))
+    qtbot.keyClicks(field, " ")
+    (commit := QInputMethodEvent()).setCommitString("막")
+    QApplication.sendEvent(field, commit)
+    qtbot.waitUntil(lambda: field.text() == "막 ")
 
 
 @pytest.mark.parametrize(

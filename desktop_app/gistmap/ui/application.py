@@ -4,7 +4,6 @@ import gc
 import os
 import signal
 import sys
-from collections.abc import Mapping
 from importlib.resources import files
 from pathlib import Path
 
@@ -15,13 +14,13 @@ from gistmap.engines import Options
 def run(file: Path | None, *, sample: bool, device: str, model: Path | None) -> None:
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise GistmapError("There is no display for the window. Use `gistmap map DOC -o OUT`, which needs none.")
-    if sys.platform == "linux":
-        os.environ.update(input_method_settings(os.environ))
     gc.disable()  # Starting makes many objects and frees none, so each search for garbage would be time lost.
     with needing_qt():
         from PySide6.QtCore import QStandardPaths, QtMsgType, qInstallMessageHandler
         from PySide6.QtGui import QIcon
         from PySide6.QtWidgets import QApplication
+
+        from gistmap.ui import fcitx
 
     def explain(kind: QtMsgType, context: object, message: str) -> None:
         if kind == QtMsgType.QtFatalMsg:
@@ -32,9 +31,12 @@ def run(file: Path | None, *, sample: bool, device: str, model: Path | None) -> 
             )
             os._exit(1)
 
+    os.environ.update(through_fcitx := fcitx.settings(os.environ) if sys.platform == "linux" else {})
     qInstallMessageHandler(explain)
     application = QApplication(["gistmap", "-style", "Fusion"])  # Native styles ignore the dark theme's palette.
     qInstallMessageHandler(None)
+    if through_fcitx:
+        application.installEventFilter(fcitx.KeyOrder(application))
     application.setDesktopFileName("gistmap")
     application.setWindowIcon(QIcon(str(files("gistmap.resources") / "icons" / "gistmap.svg")))
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler never runs inside Qt's loop.
@@ -56,11 +58,3 @@ def run(file: Path | None, *, sample: bool, device: str, model: Path | None) -> 
     elif sample and not recovered:
         window.drafting.open_sample()
     application.exec()
-
-
-def input_method_settings(environment: Mapping[str, str]) -> dict[str, str]:
-    """PySide6 has no plugin for Fcitx, and cannot load the system's. Fcitx 5 also answers at IBus's portal."""
-    asked = environment.get("QT_IM_MODULES") or environment.get("QT_IM_MODULE") or environment.get("XMODIFIERS", "")
-    if "fcitx" not in asked or ("WAYLAND_DISPLAY" in environment and asked.startswith("@")):
-        return {}  # On Wayland, with no module named, the desktop itself passes text on from Fcitx.
-    return {"QT_IM_MODULE": "ibus", "QT_IM_MODULES": "ibus", "IBUS_USE_PORTAL": "1"}

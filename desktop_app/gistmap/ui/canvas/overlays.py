@@ -46,19 +46,6 @@ def paint(painter: QPainter, canvas: "Canvas") -> None:
     _paint_drag(painter, canvas, accent)
 
 
-def paint_composing(painter: QPainter, canvas: "Canvas", text: str) -> None:
-    """What an input method has gathered before it gives its first word."""
-    font = canvas.font()
-    font.setPixelSize(16)
-    font.setUnderline(True)
-    painter.resetTransform()
-    painter.setFont(font)
-    box = painter.boundingRect(QRectF(canvas.selected_area()), Qt.AlignmentFlag.AlignVCenter, text)
-    painter.fillRect(box.adjusted(-4, -4, 4, 4) | QRectF(canvas.selected_area()), QColor(canvas.theme.paper))
-    painter.setPen(QColor(canvas.theme.ink))
-    painter.drawText(box, text)
-
-
 def _paint_drag(painter: QPainter, canvas: "Canvas", accent: QColor) -> None:
     mouse, drag = canvas.mouse, canvas.mouse.drag
     if landing := mouse.landing:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QRectF, Signal
-from PySide6.QtGui import QGuiApplication, QTextCursor
+from PySide6.QtGui import QGuiApplication, QInputMethodEvent, QTextCursor
 
 from gistmap.core import concepts, content, edits
 from gistmap.core.mindmap import MindMap, Point
@@ -38,7 +38,6 @@ class Typing(QObject):
         super().__init__(canvas)
         self._canvas, self._editor = canvas, canvas.editor
         self._pending: _Pending | None = None
-        self._committed = self._preedit = ""  # From an input method, before the text box opens.
         self.box = TextBox(canvas)
         self.box.textChanged.connect(self._preview)
         self.box.finished.connect(self.finish)
@@ -53,20 +52,12 @@ class Typing(QObject):
     def active(self) -> bool:
         return self._pending is not None
 
-    @property
-    def composition(self) -> str:
-        return self._committed + self._preedit
-
-    def compose(self, commit: str, preedit: str) -> None:
-        """Moving the focus would make the input method drop its preedit, so the text box opens when there is none.
-
-        In Korean, the event that commits one syllable already holds the next.
-        """
-        self._committed, self._preedit = self._committed + commit, preedit
-        self._canvas.update()
-        if self._committed and not preedit:
-            text, self._committed = self._committed, ""
-            self.rename(text)
+    def compose(self, event: QInputMethodEvent) -> None:
+        """Rename by an input method. The canvas keeps the focus, as moving it would drop the syllable under way."""
+        if not self.active and (event.commitString() or event.preeditString()):
+            self._begin(_Pending("Rename", self._editor.map, self._editor.selected, self._editor.link), focus=False)
+        if self.active:
+            self.box.inputMethodEvent(event)
 
     def rename(self, first_letters: str = "") -> None:
         self.finish()
@@ -105,9 +96,8 @@ class Typing(QObject):
         self._begin(_Pending("Add link", content.join(self._editor.map, link, start, end), end, link))
 
     def finish(self, keep: bool = True) -> None:
-        if self._preedit:
+        if self._pending and self.box.textCursor().block().layout().preeditAreaText():
             QGuiApplication.inputMethod().commit()
-            self.compose("", "")
         if (pending := self._pending) is None:
             return
         self._pending = None
@@ -122,7 +112,7 @@ class Typing(QObject):
         self.finish()
         return next(edits.unused_ids(self._editor.map))
 
-    def _begin(self, pending: _Pending) -> None:
+    def _begin(self, pending: _Pending, *, focus: bool = True) -> None:
         pending = replace(pending, mindmap=concepts.flattened(pending.mindmap))
         self._canvas.display(pending.mindmap, pending.key)
         self._pending = pending
@@ -131,7 +121,8 @@ class Typing(QObject):
         self.box.setPlainText(link.label if link else pending.mindmap.nodes[pending.key].text)
         self.box.moveCursor(QTextCursor.MoveOperation.End, QTextCursor.MoveMode.KeepAnchor)
         self.box.show()
-        self.box.setFocus()
+        if focus:
+            self.box.setFocus()
 
     def _preview(self) -> None:
         if pending := self._pending:

@@ -15,6 +15,7 @@ from PySide6.QtGui import (
     QDragLeaveEvent,
     QDragMoveEvent,
     QDropEvent,
+    QFocusEvent,
     QHelpEvent,
     QInputMethodEvent,
     QKeyEvent,
@@ -162,8 +163,6 @@ class Canvas(Viewport):
                 quick(painter, self.shapes, self.seen(), self.theme)
             if not self.typing.active:
                 overlays.paint(painter, self)
-            if self.typing.composition:
-                overlays.paint_composing(painter, self, self.typing.composition)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.typing.finish()
@@ -184,9 +183,10 @@ class Canvas(Viewport):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         editor, key = self.editor, event.key()
-        if self.typing.active:  # A key that the text box had no use for.
-            return
-        if step := _ARROWS.get(key):
+        if self.typing.active:
+            if self.hasFocus():  # An input method began the typing, and this key is none of its business.
+                self.typing.box.keyPressEvent(event)
+        elif step := _ARROWS.get(key):
             reached = stepping.neighbour(self.shapes, self.shapes[editor.selected], *step).node.id
             editor.select(*(editor.selection if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else ()), reached)
         elif key in (_Key.Key_PageUp, _Key.Key_PageDown):
@@ -202,7 +202,11 @@ class Canvas(Viewport):
             super().keyPressEvent(event)
 
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:
-        self.typing.compose(event.commitString(), event.preeditString())
+        self.typing.compose(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        if not self.typing.box.hasFocus():
+            self.typing.box.finish_on_leaving(event)
 
     def inputMethodQuery(self, query: Qt.InputMethodQuery) -> object:
         is_place = query == Qt.InputMethodQuery.ImCursorRectangle
@@ -241,6 +245,9 @@ class Canvas(Viewport):
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and self.linking_from:
             event.accept()
+        elif event.type() == QEvent.Type.ShortcutOverride and self.typing.active and isinstance(event, QKeyEvent):
+            self.typing.box.event(event)  # It accepts the keys that edit text.
+            event.setAccepted(event.isAccepted() or event.key() in (_Key.Key_Return, _Key.Key_Enter))
         elif event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
             shape = pointing.node_at(self.shapes, self.to_plane(QPointF(event.pos())))
             lines = f"{shape.node.full_note}\n{shape.node.url}"[:1500].split("\n") if shape else []
