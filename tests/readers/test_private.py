@@ -2,6 +2,7 @@
 
 import pptx
 import pytest
+from reportlab.pdfgen.canvas import Canvas
 
 import gistmap
 from gistmap.cli import main
@@ -40,3 +41,82 @@ def test_the_command_line_names_the_option(deck, capsys, command, asked):
     main([command, *map(str, arguments), "--kind", "ssm", *["--speaker-notes"] * asked])
     assert ("failed" in out.read_text(encoding="utf-8")) == asked
     assert ("--speaker-notes includes them" in capsys.readouterr().err) != asked
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.html", '<style>aside {{ display: none }}</style><div class="slides"><section hidden><p>{}</p>'
+         '<aside class="notes">{}</aside></section></div>'),
+        ("a.md", "{}\n\n::: notes\n{}\n:::\n"),
+        ("a.md", "{}\n\n::: {{.notes}}\n\n{}\n\n:::\n"),
+        ("a.md", "{}\n\n???\n{}\n\n---\n"),
+    ],
+)  # fmt: skip
+def test_the_notes_of_slides_on_the_web(write, listed, name, content):
+    path = write(name, content.format(SHOWN, PRIVATE))
+    assert listed(path) == [SHOWN]
+    assert gistmap.read(path).has_unread_speaker_notes
+    assert listed(path, speaker_notes=True) == [SHOWN, f"[Speaker note] {PRIVATE}"]
+
+
+@pytest.mark.parametrize(
+    ("name", "private"),
+    [
+        ("a.md", "%%{}\n\nAnd more.%%"),
+        ("a.md", "<!-- {} -->"),
+        ("a.md", "{{>>{}<<}}"),
+        ("a.html", "<!-- {} -->"),
+        ("a.html", "<p hidden>{}</p>"),
+        ("a.html", '<style>#a p {{ display: none !important }}</style><div id="a"><p style="display: block">{}</div>'),
+        ("a.html", '<section data-visibility="hidden">{}</section>'),
+    ],
+)
+def test_comments_and_hidden_text(write, listed, name, private):
+    path = write(name, f"<p>{SHOWN}</p>\n\n{private.format(PRIVATE)}")
+    assert listed(path, speaker_notes=True) == [SHOWN]
+
+
+def test_percent_signs_in_code_open_no_comment(write, listed):
+    assert listed(write("a.md", f"```\n%%time\n```\n\n{SHOWN}\n\n```\n%%time\n```\n")) == [SHOWN]
+
+
+def test_shapes_that_no_audience_sees(deck):
+    slides = pptx.Presentation(deck)
+    parked, hidden = (slides.slides[0].shapes.add_textbox(left, 0, 1000, 1000) for left in (slides.slide_width, 0))
+    parked.text = hidden.text = PRIVATE
+    hidden.element.nvSpPr.cNvPr.set("hidden", "1")
+    slides.save(deck)
+    assert "failed" not in gistmap.read(deck).text
+
+
+@pytest.mark.parametrize("beside", [False, True])
+def test_beamers_notes(pdf, beside):
+    def slide(title):
+        return [(20, 30, title, 14), (20, 120, SHOWN)]
+
+    edge = 360 * beside
+    notes = [(edge + 275, 8, "Glaciers", 3.5), (edge + 20, 100, PRIVATE)]
+    pages = [slide("Glaciers") + notes] if beside else [slide("Glaciers"), notes]
+    path = pdf(slide("Ice"), *pages, slide("Valleys"), size=(360 + edge, 270))
+    document = gistmap.read(path)
+    assert SHOWN in document.text
+    assert "failed" not in document.text
+    assert document.has_unread_speaker_notes
+    assert PRIVATE in gistmap.read(path, speaker_notes=True).text
+
+
+@pytest.mark.parametrize("is_handout", [False, True])
+def test_printed_notes_pages(tmp_path, is_handout):
+    canvas = Canvas(str(path := tmp_path / "a.pdf"), pagesize=(540, 720))
+    for title, shown, below in (("Sea ice", "Floes drift with the wind.", ""), ("Glaciers", SHOWN, PRIVATE)):
+        for bottom in (396, 80)[: 1 + is_handout]:
+            canvas.rect(90, bottom, 360, 270)
+        for y, text, size in ((630, title, 20), (560, shown, 11), (300, below, 11)):
+            canvas.setFontSize(size)
+            canvas.drawString(100, y, text)
+        canvas.showPage()
+    canvas.save()
+    document = gistmap.read(path)
+    assert SHOWN in document.text
+    assert (PRIVATE in document.text, document.has_unread_speaker_notes) == (is_handout, not is_handout)

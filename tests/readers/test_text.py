@@ -102,3 +102,18 @@ def test_a_wrapped_item_runs_on_at_a_capital_but_not_into_a_topic():
 
 def test_a_dash_of_dialogue_is_no_bullet():
     assert [block.depth for block in read_pasted("— Il pleut.\n\n— Oui, il pleut.").blocks] == [0, 0]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        *((text, "cp1252") for text in ("Add ½ a cup", "It costs £5.", "The cell is 40 µm wide.", "It’s 100 °C.")),
+        *(("Клетка есть основная единица жизни.", encoding) for encoding in ("cp1251", "koi8-r", "cp866")),
+        *(("Komórka jest jednostką życia. Ściana chroni ją.", encoding) for encoding in ("cp1250", "iso8859-2")),
+        ("細胞は生命の基本単位です。", "shift_jis"),
+        ("细胞是生命的基本单位。", "gbk"),
+        ("Add ½ a cup", "utf-16-le"),
+    ],
+)
+def test_a_short_file_in_an_old_encoding(write, text, encoding):
+    assert gistmap.read(write("a.txt", text.encode(encoding))).text == text

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from gistmap.language.identifying import UNSPACED
+from gistmap.language.words import FORMULA
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -48,6 +49,7 @@ def pipeline(language: str = "en") -> "Language":
 
 def sentence_spans(text: str, language: str = "en") -> list[tuple[int, int]]:
     """The start and end of each sentence in a paragraph whose white space is single spaces."""
+    text = FORMULA.sub(lambda formula: "X" * len(formula[0]), text)  # A stop inside a formula ends nothing.
     starts = [0]
     for start in _unspaced_starts(text) if language in UNSPACED else _spaced_starts(text, language):
         # "1." and a lone bracket are not sentences: they belong to what follows.
@@ -63,6 +65,10 @@ def ends_sentence(text: str) -> bool:
 
 def is_whole(sentence: str) -> bool:
     """False for the halves that code, a formula or a list leave on either side of them, and for formulas."""
+    if "$" in sentence:  # Each formula counts as one symbol, however long its LaTeX.
+        if not any(map(str.isalpha, FORMULA.sub("", sentence))):
+            return False
+        sentence = FORMULA.sub("X=", sentence)
     has_words = any(map(str.isalpha, sentence)) and 25 * len(_SYMBOL.findall(sentence)) <= len(sentence) + 20
     return has_words and not sentence.endswith((":", ",", "：", "、")) and not _continues(sentence, 0)
 

@@ -6,11 +6,19 @@ from functools import cache, lru_cache
 from importlib import import_module
 from typing import NamedTuple
 
+# LaTeX between dollar signs. As in Pandoc, no space is just inside them and no digit follows, so "$5 or $6" is none.
+FORMULA = re.compile(r"(?<![\\$])\$(?=[^\s$])(?:\\.|[^$\\]){1,1000}+(?<=\S)\$(?![\d$])")
+_SCRIPT = r"(?:[⁺⁻⁼⁽⁾₊₋₌₍₎]\w*|(?:\^|(?<=_))\([^()]{1,30}\)|\^[-−]?\w+)*"  # The rest of 10⁻⁶, Ca²⁺ or 10^(2.5).
 # A word may hold a hyphen, an apostrophe or a dot: "sense-data", "Ohm's", "3.5", ".gitignore".
-_WORD = re.compile(r"(?:(?<![\w.])\.)?\w+(?:[-'’./]\w+)*\+*")
-_ELIDING = re.compile(r"\b(?:[cdjlmnst]|\w*qu|dell|nell|all|un)['’]|\w+(?:[-./]\w+)*", re.I)  # "l'arbre" is two words.
+_WORD = re.compile(rf"{FORMULA.pattern}|(?:(?<![\w.])\.)?\w+{_SCRIPT}(?:[-'’./]\w+{_SCRIPT})*\+*")
+# "l'arbre" is two words.
+_ELIDING = re.compile(
+    rf"{FORMULA.pattern}|\b(?:[cdjlmnst]|\w*qu|dell|nell|all|un)['’]|\w+{_SCRIPT}(?:[-./]\w+{_SCRIPT})*", re.I
+)
 # Japanese writes its nouns in kanji, katakana and Latin letters, and its grammar in hiragana.
-_JAPANESE = re.compile(r"[\u4e00-\u9fff々]+|[\u30a1-\u30faー]+|[\u3041-\u309f]+|[A-Za-z0-9]+(?:[-._/][A-Za-z0-9]+)*\+*")
+_JAPANESE = re.compile(
+    r"[\u4e00-\u9fff々]+|[\u30a1-\u30faー]+|[\u3041-\u309f]+|[A-Za-z0-9]+(?:[-._/]?[A-Za-z0-9⁰¹²³⁴-₎])*\+*"
+)
 _WORDS = {"fr": _ELIDING, "it": _ELIDING, "ja": _JAPANESE}
 LETTERS = re.compile(r"[^\W\d_]{2,}")
 _IDEOGRAPH = re.compile("[\u3040-\u30ff\u4e00-\u9fff]")

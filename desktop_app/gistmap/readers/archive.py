@@ -15,6 +15,7 @@ from gistmap.readers.markup import Element
 _BROKEN = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError)
 # What python-docx and python-pptx raise when a part or an element that they count on is missing.
 _MALFORMED = (LookupError, ValueError, AttributeError, TypeError, OverflowError)
+_COMPATIBILITY = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
 _MARKUP = (".xml", ".rels", ".html", ".xhtml", ".htm", ".opf")
 
 
@@ -45,6 +46,15 @@ def opened(data: bytes, kind: str, *errors: type[Exception]) -> Iterator[zipfile
 def xml(archive: zipfile.ZipFile, name: str) -> Element:
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
     return limits.within_nesting(etree.fromstring(archive.read(name), parser))
+
+
+def choose_alternatives(root: Element) -> None:
+    """Office stores what is new twice, for older programs. Keep the first version that has text."""
+    for holder in reversed(list(root.iter(f"{_COMPATIBILITY}AlternateContent"))):
+        versions = [version for version in holder if version.find(".//{*}t") is not None] or holder[-1:]
+        for child in list(versions[0]) if versions else ():
+            holder.addprevious(child)
+        holder.getparent().remove(holder)
 
 
 def lineage(styles: Mapping[str, Element], key: str | None, parent: Callable[[Element], str | None]) -> list[Element]:

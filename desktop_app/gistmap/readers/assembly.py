@@ -10,13 +10,15 @@ from gistmap.core.errors import GistmapError
 from gistmap.core.progress import Progress
 from gistmap.language.identifying import language_of
 from gistmap.language.sentences import sentence_spans
-from gistmap.readers import faked_headings, limits, not_prose
+from gistmap.readers import faked_headings, limits, not_prose, symbol_fonts
 from gistmap.readers.passages import Extract, Passage
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\ufeff\ufffe\uffff\ud800-\udfff\ue000-\uf8ff]")
 _CJK = "\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef"
 _WRAPPED_CJK = re.compile(f"(?<=[{_CJK}])\n *(?=[{_CJK}])")
 _CITATION = re.compile(r"(?<=[.,;!?”。])(?:\[(?:\d{1,3}|citation needed)\])+|\[edit\]")  # As pasted from Wikipedia.
+_RAISED_CITATION = re.compile(r"(?<=[^\W\d_]{2}[.,;!?”])[⁰¹²³⁴-⁹]{1,3}(?= |$)")
+_PRIVATE = re.compile("[\uf020-\uf0ff]")
 _PILED_MARKS = re.compile(r"([^\w\s\x00-\x7f]{30})[^\w\s\x00-\x7f]+")  # Normalising sorts them, in quadratic time.
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 
@@ -24,7 +26,9 @@ _LIGATURE = re.compile("[\ufb00-\ufb06]")
 def tidy(text: str) -> str:
     if text.isascii() and text.isprintable() and "[" not in text:
         return " ".join(text.split())
-    text = _CITATION.sub("", text)
+    text = _RAISED_CITATION.sub("", _CITATION.sub("", text))
+    if _PRIVATE.search(text):
+        text = symbol_fonts.guessed(text)
     text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), _INVISIBLE.sub("", text))
     return unicodedata.normalize("NFC", _PILED_MARKS.sub(r"\1", " ".join(_WRAPPED_CJK.sub("", text).split())))
 
@@ -37,7 +41,7 @@ def join_wrapped(line: str, following: str) -> str:
 def titled(extract: Extract) -> Extract:
     """Tidy the passages, and take an opening heading that has no equal as the title."""
     passages = [replace(p, text=text) for p in extract.passages if any(map(str.isalnum, text := tidy(p.text)))]
-    passages = not_prose.without(passages)
+    passages = not_prose.without(passages, extract.omitted)
     title = tidy(extract.title)
     first = next((i for i, passage in enumerate(passages) if passage.level), None)
     if first is not None and any(not passage.level for passage in passages):
@@ -49,12 +53,13 @@ def titled(extract: Extract) -> Extract:
         if heading.text.casefold() == title.casefold() or (alone and not title and first == 0):
             title = title or heading.text
             del passages[first]
-    return replace(extract, passages=faked_headings.without_idle(passages), title=title)
+    notices = extract.notices + extract.omitted.notices(passage.text for passage in passages)
+    return replace(extract, passages=faked_headings.without_idle(passages), title=title, notices=notices)
 
 
 def require_text(extract: Extract) -> None:
     if not extract.passages:
-        raise GistmapError("there is no text to map. Choose a document that has some.")
+        raise GistmapError(" ".join(["there is no text to map.", *extract.notices, "Choose a document that has some."]))
 
 
 def assemble(extract: Extract, name: str, progress: Progress) -> Document:

@@ -2,11 +2,14 @@
 
 import posixpath
 import re
+from functools import partial
 from urllib.parse import unquote
+from zipfile import ZipFile
 
 from gistmap.core.decoding import decode
 from gistmap.core.errors import GistmapError
-from gistmap.readers import archive, faked_headings, markup
+from gistmap.readers import archive, faked_headings, limits, markup
+from gistmap.readers.omissions import Omissions
 from gistmap.readers.passages import Extract, Passage, Request
 
 _APPARATUS = {"cover", "title-page", "titlepage", "toc", "copyright-page", "colophon", "index", "bibliography", "loi"}
@@ -15,6 +18,7 @@ _EMPTY_ELEMENT = re.compile(r"<([A-Za-z][\w:]*)((?:\s[^<>]*)?)/>")  # An HTML pa
 
 def read(data: bytes, request: Request) -> Extract:
     passages: list[Passage] = []
+    omitted = Omissions()
     with archive.opened(data, "e-book") as files:
         name = archive.xml(files, "META-INF/container.xml").findall(".//{*}rootfile")[0].attrib["full-path"]
         package = archive.xml(files, name)
@@ -41,8 +45,18 @@ def read(data: bytes, request: Request) -> Extract:
             seen.add(path)
             is_title_page = re.search(r"title[-_]?page", href, re.I)
             if href not in guide and "nav" not in item.get("properties", "").split() and not is_title_page:
-                root = markup.parse(_EMPTY_ELEMENT.sub(r"<\1\2></\1>", decode(files.read(path))))
-                passages += markup.passages(root)
+                html = _EMPTY_ELEMENT.sub(r"<\1\2></\1>", decode(files.read(path)))
+                passages += markup.passages(markup.parse(html, omitted, partial(_sheet, files, path)), omitted)
     faked_headings.promote(passages)
     notices = [f"Parts of this e-book are missing from its file ({missing} of them)."] * bool(missing)
-    return Extract(passages, package.findtext(".//{http://purl.org/dc/elements/1.1/}title") or "", notices=notices)
+    title = package.findtext(".//{http://purl.org/dc/elements/1.1/}title") or ""
+    return Extract(passages, title, notices=notices, omitted=omitted)
+
+
+def _sheet(files: ZipFile, chapter: str, href: str) -> str:
+    """A style sheet that a chapter links to. Its selectors and properties are ASCII."""
+    name = posixpath.normpath(posixpath.join(posixpath.dirname(chapter), unquote(href)))
+    if name not in files.NameToInfo:
+        return ""
+    limits.check(files.getinfo(name).file_size, limits.TEXT_BYTES, " of text")
+    return files.read(name).decode("utf-8-sig", "replace")

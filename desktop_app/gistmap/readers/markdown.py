@@ -4,16 +4,31 @@ import re
 import textwrap
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 
 from gistmap.core.decoding import decode
-from gistmap.readers import faked_headings, limits, markup
+from gistmap.language.words import FORMULA
+from gistmap.readers import faked_headings, formulas, limits, markup, omissions
+from gistmap.readers.omissions import Omissions
 from gistmap.readers.passages import Extract, Request
 
 _ITEM = r"(?:[-*+]|\d{1,9}[.)])[ \t]"
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(\s*[\w-]+:.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)", re.S)
 _TITLE = re.compile(r"^title:[ \t]*[\"']?(.*?)[\"']?$", re.M | re.I)
-# What common dialects add: fenced divs, display maths, footnote marks and attribute lists.
-_EXTENSIONS = re.compile(r"^:::.*$|^\$\$[^$]{1,5000}\$\$|\[\^[^\]\s]{1,40}\]:?|\{[#.:][^{}\n]{1,100}\}", re.M)
+# What common dialects add. Code and formulas are matched so that nothing is looked for inside them.
+_EXTENSIONS = re.compile(
+    r"(?P<code>^[ \t]*(?P<fence>```+(?!.*`)|~~~+)(?s:.*?)(?:^[ \t]*(?P=fence)|\Z)|`[^`\n]{1,500}`)"
+    r"|(?P<displayed>\$\$[^$]{1,5000}\$\$)"
+    rf"|(?P<formula>{FORMULA.pattern})"
+    r"|\\\((?=[^()\n]{0,200}[\\^_=][^)])(?P<bracketed>.{1,500}?)\\\)"
+    r"|(?P<comment>%%(?s:.*?)%%|\{>>(?s:.{0,2000}?)<<\}|\{--(?s:.{0,2000}?)--\})"  # Obsidian's and CriticMarkup's.
+    r"|^(?::::+ *(?:notes|\{ *\.notes\b.*\}) *:*\n(?P<notes>(?s:.*?))(?:^:::+ *$|\Z)"  # Pandoc's speaker notes,
+    r"|\?\?\?\n(?P<remarks>(?s:.*?))(?=^---?$|\Z))"  # and remark's.
+    r"|(?<=\w)\^(?P<sup>[-−+]?\d+[-−+]?|[-−+])\^|(?<=[A-Za-z)])~(?P<sub>\d+)~"
+    r"|(?P<times>(?<=\d)\*+(?=\d))"  # As emphasis, 2*3*4 would read 234.
+    r"|^:::.*$|\[\^[^\]\s]{1,40}\]:?|\{[#.:][^{}\n]{1,100}\}",  # Fenced divs, footnote marks and attribute lists.
+    re.M,
+)
 # A list that is indented from the start, which CommonMark takes for code. YAML, its lookalike, allows no tabs.
 _TABBED_LIST = re.compile(rf"(\A\n*|^(?!{_ITEM})\S.*\n+)(\t+{_ITEM}.*(?:\n+\t.*)*)", re.M)
 
@@ -30,6 +45,41 @@ def from_text(text: str) -> Extract:
     text = _TABBED_LIST.sub(lambda match: match[1] + textwrap.dedent(match[2]), text)
     # Past its own limit the parser drops text without a word, so ours has to be met first.
     parser = MarkdownIt("commonmark", {"maxNesting": limits.NESTING + 10}).enable(["table", "strikethrough"])
-    passages = markup.passages(markup.parse(parser.render(_EXTENSIONS.sub("", text))))
+    parser.inline.ruler.before("escape", "formula", _formula)
+    omitted = Omissions()
+    passages = markup.passages(markup.parse(parser.render(_commonmark(text, omitted)), omitted), omitted)
     faked_headings.promote(passages)
-    return Extract(passages, "".join(titles[:1]))
+    return Extract(passages, "".join(titles[:1]), omitted=omitted)
+
+
+def _commonmark(text: str, omitted: Omissions) -> str:
+    def plain(match: re.Match[str]) -> str:
+        match kind := match.lastgroup:
+            case "code" | "formula":
+                return match[0]
+            case "bracketed":
+                return formulas.inline(match[kind])
+            case "notes" | "remarks":
+                notes = _EXTENSIONS.sub(
+                    lambda inner: "" if inner["notes"] or inner["remarks"] else plain(inner), match[kind]
+                )
+                return f'\n<aside class="notes">\n\n{notes}\n\n</aside>\n\n'
+            case "sup" | "sub":
+                return f"<{kind}>{match[kind]}</{kind}>"
+            case "times":
+                return match[0].replace("*", r"\*")
+            case "displayed" | "comment":
+                omitted.add(omissions.FORMULAS if kind == "displayed" else "comments", [match[0]])
+        return ""
+
+    return _EXTENSIONS.sub(plain, text)
+
+
+def _formula(state: StateInline, silent: bool) -> bool:
+    """Within `$…$`, a backslash, a star or an underscore is LaTeX and not Markdown."""
+    found = FORMULA.match(state.src, state.pos, state.posMax)
+    if found:
+        if not silent:
+            state.pending += found[0]
+        state.pos = found.end()
+    return bool(found)

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from gistmap.language.sentences import ends_sentence
 from gistmap.language.words import LETTERS, word_count
+from gistmap.readers import omissions
+from gistmap.readers.omissions import Omissions
 from gistmap.readers.passages import Passage
 
 _NUMBERED = r"(?:[\dA-Z]{1,2}[\d.]*\s+)?"
@@ -53,27 +55,42 @@ def is_scrap(text: str, *, on_slide: bool = False) -> bool:
     return word_count(text) < (2 if ends_sentence(text) else 4 if on_slide or text.endswith(":") else 6)
 
 
-def without(passages: Sequence[Passage]) -> list[Passage]:
+def without(passages: Sequence[Passage], omitted: Omissions) -> list[Passage]:
     """The passages that are the document's own prose and headings. All of them, if none is."""
-    kept = [p for p in _outside_apparatus(passages) if not _is_stray(p)]
-    return kept if any(not passage.level for passage in kept) else list(passages)
+    kept, dropped = [], Omissions()
+    for passage in _outside_apparatus(passages, dropped):
+        if kind := _stray_kind(passage):
+            dropped.add(kind, [passage.text])
+        else:
+            kept.append(passage)
+    if all(passage.level for passage in kept):
+        return list(passages)
+    omitted.update(dropped)
+    return kept
 
 
-def without_code(passages: Sequence[Passage]) -> list[Passage]:
+def without_code(passages: Sequence[Passage], omitted: Omissions) -> list[Passage]:
     """Less what is set in a typewriter face, unless that is the document's ordinary type."""
     prose = [passage for passage in passages if passage.level or not passage.code]
-    return prose if 4 * sum(len(p.text) for p in prose) > sum(len(p.text) for p in passages) else list(passages)
+    if 4 * sum(len(p.text) for p in prose) <= sum(len(p.text) for p in passages):
+        return list(passages)
+    omitted.add(omissions.CODE, (passage.text for passage in passages if passage.code and not passage.level))
+    return prose
 
 
-def _is_stray(passage: Passage) -> bool:
+def _stray_kind(passage: Passage) -> str | None:
     text = passage.text
-    if is_caption(text) or _CONTENTS_LINE.search(text):
-        return True
+    if is_caption(text):
+        return omissions.CAPTIONS
+    if _CONTENTS_LINE.search(text):
+        return omissions.APPARATUS
     if passage.level:
-        return False
+        return None
     is_open = text.endswith(")") or not ends_sentence(text)
-    is_code = not passage.depth and is_open and _CODE.match(text[:300]) and not _reads_as_words(text)
-    return bool(is_code) or (text.count(" ") < 4 and any(_ADDRESS.fullmatch(word[:200]) for word in text.split()))
+    if not passage.depth and is_open and _CODE.match(text[:300]) and not _reads_as_words(text):
+        return omissions.CODE
+    is_address = text.count(" ") < 4 and any(_ADDRESS.fullmatch(word[:200]) for word in text.split())
+    return "addresses" if is_address else None
 
 
 def _reads_as_words(text: str) -> bool:
@@ -81,7 +98,7 @@ def _reads_as_words(text: str) -> bool:
     return bool(re.search(r"= ?[^\W\d_]+ [^\W\d_]+(?: |$)|^[A-Z][^\W\d_]+ = [^\W\d_]+$", text[:300]))
 
 
-def _outside_apparatus(passages: Sequence[Passage]) -> Iterator[Passage]:
+def _outside_apparatus(passages: Sequence[Passage], omitted: Omissions) -> Iterator[Passage]:
     start = 0
     while start < len(passages):
         heading, end = passages[start], start + 1
@@ -93,6 +110,7 @@ def _outside_apparatus(passages: Sequence[Passage]) -> Iterator[Passage]:
             is_topic = 2 * sum(len(text) for text in section if _is_prose(text)) > sum(map(len, section))
             cites = 3 * sum(bool(_CITES.search(text)) for text in section) >= len(section)
             if not is_topic and (cites or not _AMBIGUOUS.fullmatch(heading.text)):
+                omitted.add(omissions.APPARATUS, section)
                 start = end
                 continue
         yield from passages[start:end]

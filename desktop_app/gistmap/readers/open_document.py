@@ -1,11 +1,14 @@
 """LibreOffice's text documents (ODT)."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 from functools import cache
+from zipfile import ZipFile
 
-from gistmap.readers import archive, faked_headings, not_prose, typed_layout
+from gistmap.readers import archive, faked_headings, formulas, not_prose, omissions, symbol_fonts, typed_layout
 from gistmap.readers.markup import Element
+from gistmap.readers.omissions import Omissions
 from gistmap.readers.passages import TYPEWRITER, Extract, Request, Run, passage_of
 
 _TEXT, _STYLE, _FO, _OFFICE, _TABLE, _DRAW = (
@@ -15,12 +18,21 @@ _TEXT, _STYLE, _FO, _OFFICE, _TABLE, _DRAW = (
 _PARAGRAPHS = (f"{_TEXT}p", f"{_TEXT}h")
 _SPACES = {f"{_TEXT}{tag}" for tag in ("s", "tab", "line-break")}
 _INDEXES = "table-of-content alphabetical-index illustration-index table-index object-index user-index bibliography"
-_LEFT_OUT = (
-    *(f"{_TEXT}{tag}" for tag in f"note tracked-changes ruby-text bibliography-mark {_INDEXES}".split()),
-    f"{_OFFICE}annotation",
-)
+_LEFT_OUT = {
+    **{f"{_TEXT}{tag}": omissions.APPARATUS for tag in f"bibliography-mark {_INDEXES}".split()},
+    **{f"{_TEXT}{tag}": omissions.HIDDEN for tag in ("tracked-changes", "ruby-text", "hidden-text")},
+    f"{_TEXT}note": omissions.FOOTNOTES,
+    f"{_TEXT}note-ref": omissions.FOOTNOTES,
+    f"{_OFFICE}annotation": "comments",
+}
 _APART = {*_LEFT_OUT, *_PARAGRAPHS}  # From the paragraph that holds them.
-_LEFT_OUT_STYLES = re.compile("Contents_20_|Caption|Preformatted|Subtitle")
+_LEFT_OUT_STYLES = {
+    "Contents_20_": omissions.APPARATUS,
+    "Caption": omissions.CAPTIONS,
+    "Preformatted": omissions.CODE,
+    "Subtitle": omissions.LABELS,
+}
+_SMALLEST_SHIFT = 8  # In percent of the type's height: LibreOffice's own for lowered text.
 
 
 def read(data: bytes, request: Request) -> Extract:
@@ -28,8 +40,10 @@ def read(data: bytes, request: Request) -> Extract:
         if b"encryption-data" in files.read("META-INF/manifest.xml"):
             raise archive.encrypted()
         content = archive.xml(files, "content.xml")
+        equations = dict(_equations(content, files))
         trees = [archive.xml(files, name) for name in files.namelist() if name == "styles.xml"] + [content]
     styles = {style.get(f"{_STYLE}name"): style for tree in trees for style in tree.iter(f"{_STYLE}style")}
+    omitted = Omissions()
 
     @cache
     def look(name: str | None) -> dict[str, str]:
@@ -45,14 +59,19 @@ def read(data: bytes, request: Request) -> Extract:
         for child in element:
             if isinstance(child.tag, str) and child.tag not in _APART and not child.tag.startswith(_DRAW):
                 yield from runs(child, own)
+            elif child in equations:
+                yield equations[child], {}
             yield child.tail or "", own
 
     title, passages = "", []
     for paragraph in content.iter(*_PARAGRAPHS):
         names = look(paragraph.get(f"{_TEXT}style-name"))["names"]
-        if next(paragraph.iterancestors(*_LEFT_OUT), None) is not None or _LEFT_OUT_STYLES.search(names):
-            continue
         found = list(runs(paragraph, {}))
+        if kind := _left_out_as(paragraph, names):
+            omitted.add(kind, (text for text, _ in found))
+            continue
+        omitted.add(omissions.HIDDEN, (text for text, style in found if not _is_read(style)))
+        found = [(text, style) for text, style in found if _is_read(style)]
         passage = passage_of([_run(text, style) for text, style in found])
         passage.size = min((_points(style) for text, style in found if text.strip()), default=0)
         if paragraph.tag == f"{_TEXT}h":
@@ -68,15 +87,53 @@ def read(data: bytes, request: Request) -> Extract:
             passage.row = next(paragraph.iterancestors(f"{_TABLE}table-row"), None)
             passages.append(passage)
     typed_layout.nest_bullets(passages)
-    passages = list(typed_layout.from_tables(not_prose.without_code(passages)))
+    passages = list(typed_layout.from_tables(not_prose.without_code(passages, omitted), omitted))
     faked_headings.promote(passages)
-    return Extract(passages, title)
+    return Extract(passages, title, omitted=omitted)
+
+
+def _equations(content: Element, files: ZipFile) -> Iterator[tuple[Element, str]]:
+    """Each frame that holds a formula, whose MathML is within it or in a folder of its own."""
+    names = set(files.namelist())
+
+    @cache
+    def stored(name: str) -> str:
+        root = archive.xml(files, name) if name in names and files.getinfo(name).file_size else None
+        return formulas.from_mathml(root) if root is not None and formulas.local_name(root) == "math" else ""
+
+    for holder in content.iter(f"{_DRAW}object"):
+        name = posixpath.normpath(holder.get("{http://www.w3.org/1999/xlink}href", "") + "/content.xml")
+        math = holder.find("{*}math")
+        yield holder.getparent(), formulas.inline(stored(name) if math is None else formulas.from_mathml(math))
+
+
+def _left_out_as(paragraph: Element, style_names: str) -> str | None:
+    for holder in paragraph.iterancestors(*_LEFT_OUT, f"{_TEXT}section"):
+        if holder.tag in _LEFT_OUT:
+            return _LEFT_OUT[holder.tag]
+        if holder.get(f"{_TEXT}display") == "none" or holder.get(f"{_TEXT}is-hidden") == "true":
+            return omissions.HIDDEN
+    if any(field.get(f"{_TEXT}is-hidden") == "true" for field in paragraph.iter(f"{_TEXT}hidden-paragraph")):
+        return omissions.HIDDEN
+    return next((kind for name, kind in _LEFT_OUT_STYLES.items() if name in style_names), None)
+
+
+def _is_read(style: dict[str, str]) -> bool:
+    return style.get(f"{_TEXT}display") != "none" and style.get(f"{_STYLE}text-line-through-style", "none") == "none"
+
+
+def _shift(style: dict[str, str]) -> int:
+    position = style.get(f"{_STYLE}text-position", "")
+    if percent := re.match(r"-?\d+", position[:5]):
+        return (int(percent[0]) >= _SMALLEST_SHIFT) - (int(percent[0]) <= -_SMALLEST_SHIFT)
+    return position.startswith("super") - position.startswith("sub")
 
 
 def _run(text: str, style: dict[str, str]) -> Run:
     bold = style.get(f"{_FO}font-weight") in ("bold", "600", "700", "800", "900")
     italic = style.get(f"{_FO}font-style") in ("italic", "oblique")
-    return Run(text, bold, italic, bool(TYPEWRITER.search(style.get(f"{_STYLE}font-name", ""))))
+    font = style.get(f"{_STYLE}font-name") or style.get(f"{_FO}font-family", "").strip("'")
+    return Run(symbol_fonts.decoded(text, font), bold, italic, bool(TYPEWRITER.search(font)), _shift(style))
 
 
 def _points(style: dict[str, str]) -> float:

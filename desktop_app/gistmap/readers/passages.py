@@ -1,12 +1,14 @@
 """What a reader finds, before it is cut into sentences."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import groupby
 
 from gistmap.core.document import Box, Original
 from gistmap.core.parts import Pages
 from gistmap.core.progress import Progress
-from gistmap.readers import limits
+from gistmap.readers import limits, raised_text
+from gistmap.readers.omissions import Omissions
 
 TYPEWRITER = re.compile(
     r"mono(?!type)|courier|consol|menlo|monaco|typewriter|\bcode|NimbusMon|^(?:CM|SF|EC|tx)TT", re.I
@@ -46,6 +48,7 @@ class Extract:
     pages: int = 0  # How many the file has, if they are fixed.
     notices: list[str] = field(default_factory=list)
     original: Original | None = None
+    omitted: Omissions = field(default_factory=Omissions)
 
 
 @dataclass(frozen=True)
@@ -56,10 +59,12 @@ class Run:
     bold: bool = False
     italic: bool = False
     code: bool = False
+    shift: int = 0  # 1 if it is raised, and -1 if lowered.
 
 
 def passage_of(runs: list[Run], *, level: int = 0, depth: int = 0, size: float = 0, page: int | None = None) -> Passage:
     limits.check_nesting(depth)  # Word and PowerPoint state it as a number.
+    runs = unshifted(runs)
     stretches = [""]
     for run in runs:
         if run.bold or run.italic or not run.text.strip():
@@ -70,3 +75,21 @@ def passage_of(runs: list[Run], *, level: int = 0, depth: int = 0, size: float =
     worded = [run for run in runs if any(map(str.isalnum, run.text))]
     bold, code = all(run.bold for run in worded), all(run.code for run in worded)
     return Passage("".join(run.text for run in runs), level, depth, marked, bold, size, page, code=code)
+
+
+def unshifted(runs: list[Run]) -> list[Run]:
+    """With raised and lowered text spelled out, or dropped where it marks a footnote."""
+    if not any(run.shift for run in runs):
+        return runs
+    groups = [list(group) for _, group in groupby((run for run in runs if run.text), lambda run: run.shift)]
+    texts = ["".join(run.text for run in group) for group in groups]
+    if len(groups) == 1:  # Nothing is higher or lower than anything else.
+        return runs
+    found, before = [], ""
+    for i, (group, text) in enumerate(zip(groups, texts, strict=True)):
+        if group[0].shift:
+            text = raised_text.spelled(before, text, "".join(texts[i + 1 : i + 3]), group[0].shift)
+            group = [replace(group[0], text=text, shift=0)]
+        found += group
+        before = (before + text)[-raised_text.CONTEXT :]
+    return found

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from gistmap.core.decoding import decode
 from gistmap.language.sentences import ends_sentence
+from gistmap.language.words import FORMULA
 from gistmap.readers import bullets, faked_headings, limits, markdown
 from gistmap.readers.not_prose import is_closed
 from gistmap.readers.passages import Extract, Passage, Request
@@ -12,7 +13,7 @@ from gistmap.readers.recognising import COLOUR_CODE
 
 _MARKDOWN_HEADING = re.compile(r"(?:\A|\n\n)\s?#{1,6} (?![a-z]+ .*\.$)\S", re.M)
 _UNDERLINE = re.compile(r"(=|-|~){3,}")
-_ITALIC = re.compile(r"(?<!\w)_([^_]{1,300})_(?!\w)")
+_ITALIC = re.compile(rf"{FORMULA.pattern}|(?<!\w)_([^_]{{1,300}})_(?!\w)")
 _CHAPTER = re.compile(r"(?i:chapter|part|book|section|unit|lesson)\s+(?:\d+|[IVXLC]+)\b")
 _GUTENBERG = re.compile(r"^\*\*\* ?(?:START|END) OF (?:THE|THIS) PROJECT GUTENBERG.*$", re.M)
 _GUTENBERG_CREDIT = re.compile(r"Produced by |End of (?:the )?Project Gutenberg", re.I)
@@ -37,8 +38,8 @@ def from_text(text: str) -> Extract:
     width = max(NARROWEST_WRAP, lengths[len(lengths) * 9 // 10] if lengths else 0)
     passages = [p for p in _passages(lines, width) if not (title and _GUTENBERG_CREDIT.match(p.text))]
     for passage in passages:
-        passage.marked = _ITALIC.findall(passage.text)
-        passage.text = _ITALIC.sub(r"\1", passage.text)
+        passage.marked = [term for term in _ITALIC.findall(passage.text) if term]
+        passage.text = _ITALIC.sub(lambda match: match[1] or match[0], passage.text)
     _find_headings(passages)
     return Extract(passages, title)
 

@@ -7,7 +7,8 @@ from itertools import groupby
 
 from gistmap.language.sentences import ends_sentence
 from gistmap.language.words import word_count
-from gistmap.readers import bullets, limits, not_prose
+from gistmap.readers import bullets, limits, not_prose, omissions
+from gistmap.readers.omissions import Omissions
 from gistmap.readers.passages import Passage, Run
 
 BREAK = "\u2028"  # A line break that the author typed.
@@ -52,15 +53,19 @@ def nest_bullets(passages: Sequence[Passage]) -> None:
         passage.text, passage.depth = passage.text[bullet.end() :], len(above)
 
 
-def from_tables(passages: Sequence[Passage]) -> Iterator[Passage]:
+def from_tables(passages: Sequence[Passage], omitted: Omissions) -> Iterator[Passage]:
     """A row of a name and its meaning becomes an item. Of other rows, only the cells that hold prose are kept."""
     for row, group in groupby(passages, lambda passage: passage.row):
         cells = list(group)
         if row is not None and len(cells) == 2 and _is_entry(*cells):
             name = cells[0].text.strip(" :\n")
             yield Passage(f"{name}: {cells[1].text}", depth=1, marked=[name], size=cells[1].size)
-        else:
-            yield from (p for p in cells if row is None or p.level or p.depth or not not_prose.is_scrap(p.text))
+            continue
+        for cell in cells:
+            if row is None or cell.level or cell.depth or not not_prose.is_scrap(cell.text):
+                yield cell
+            else:
+                omitted.add(omissions.TABLES, [cell.text])
 
 
 def _is_entry(name: Passage, meaning: Passage) -> bool:

@@ -4,15 +4,23 @@ import re
 import warnings
 from collections import Counter
 
+from lxml import etree
+
 from gistmap.core.decoding import decode
+from gistmap.language.sentences import ends_sentence
 from gistmap.language.words import word_count
-from gistmap.readers import faked_headings, markup
+from gistmap.readers import faked_headings, markup, omissions
 from gistmap.readers.not_prose import is_closed
-from gistmap.readers.passages import Extract, Request
+from gistmap.readers.omissions import Omissions
+from gistmap.readers.passages import Extract, Passage, Request
 
 with warnings.catch_warnings(action="ignore"):  # Its downloader, which we never use, misses an optional package.
     import trafilatura
 
+Weights = Counter[markup.Element]
+
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_SENTENCE = re.compile(r"\w \w+ \w+[.!?]\s")
 SHORTEST_PROSE = 60  # Shorter texts are in menus too.
 _SITE_NAME = re.compile(r"\s[|·–—-]\s(?!.*\s[|·–—-]\s).*")
 _CHROME = re.compile(
@@ -22,41 +30,89 @@ _CHROME = re.compile(
 
 
 def read(data: bytes, request: Request) -> Extract:
-    text = decode(data)
-    root = markup.parse(text)
+    omitted = Omissions()
+    root = markup.parse(decode(data), omitted)
     stated = (root.findtext(".//title") or "")[:500].strip()
-    names = [" ".join("".join(heading.itertext()).split()) for heading in root.iter("h1")]
+    headings = (markup.passages(heading, Omissions()) for heading in root.iter("h1"))
+    names = [" ".join(word for passage in found for word in passage.text.split()) for found in headings]
     title = next((name for name in names if name and name in stated), _SITE_NAME.sub("", stated))
-    held = _prose_held(root, "".join((trafilatura.extract(text, include_comments=False) or "").split()))
+    weight, linked = _weights(root)
+    held = _prose_held(root, weight, linked)
     article = _article(root, held)
-    weight, linked = _weights(article)
+    omitted["the page around the article"] += _unlinked_beside(article, weight, linked)
     for element in list(article.iterdescendants()):
-        is_chrome = element.tag in ("aside", "form") or _CHROME.search(f"{element.get('class')} {element.get('role')}")
-        is_menu = element.tag in ("ul", "ol") and linked[element] > 0.9 * weight[element]
-        if is_menu or (is_chrome and 2 * held[element] < weight[element] < weight[article] / 2):
+        is_side = _is_chrome(element) and 2 * held[element] < weight[element] < weight[article] / 2
+        if is_side or _is_menu(element, weight, linked):
+            omitted["boxes beside the article"] += weight[element] - linked[element]
             element.clear(keep_tail=True)
-    passages = markup.passages(article)
+    passages = markup.passages(article, omitted)
     faked_headings.promote(passages)
-    # What is left of the site's own labels and links is short, and is no sentence.
-    prose = [p for p in passages if p.level or p.depth or word_count(p.text) > 12 or is_closed(p.text.strip())]
-    return Extract(prose or passages, title)
+    return Extract(_without_labels(passages, omitted), title, omitted=omitted)
 
 
-def _prose_held(root: markup.Element, extracted: str) -> Counter[markup.Element]:
-    """How much of the extracted text lies in the paragraphs under each element."""
+def _is_chrome(element: markup.Element) -> bool:
+    names = f"{element.get('class')} {element.get('role')}"
+    is_apart = element.tag in ("aside", "form", "nav", "footer") or _CHROME.search(names)
+    return bool(is_apart) and not markup.is_speaker_note(element)
+
+
+def _is_menu(element: markup.Element, weight: Weights, linked: Weights) -> bool:
+    if element.tag in ("p", "div") and all(child.tag in ("a", "br") for child in element):
+        return linked[element] > 0.7 * weight[element] and not is_closed("".join(element.itertext()).strip())
+    return element.tag in ("ul", "ol") and linked[element] > 0.9 * weight[element]
+
+
+def _unlinked_beside(article: markup.Element, weight: Weights, linked: Weights) -> int:
+    """How much text outside the article is neither a link nor marked as the site's own."""
+    holders = (article, *article.iterancestors())
+    others = (other for holder in holders for way in (True, False) for other in holder.itersiblings(preceding=way))
+    return sum(weight[other] - linked[other] for other in others if other.tag != "head" and not _is_chrome(other))
+
+
+def _without_labels(passages: list[Passage], omitted: Omissions) -> list[Passage]:
+    """A site's own labels are short and hold no sentence. Such lines are the text itself if they are much of it."""
+    prose = [
+        i
+        for i, p in enumerate(passages)
+        if p.level or p.depth or word_count(p.text) > 12 or is_closed(p.text.strip()) or _SENTENCE.search(p.text)
+    ]
+    kept = omissions.length(passages[i].text for i in prose)
+    if kept <= (1 - omissions.MUCH) * omissions.length(passage.text for passage in passages):
+        return passages
+    # Labels gather above and below the text. Within it, only a word or two is taken for one.
+    start = next((i for i in prose if passages[i].level != 1), 0)
+    wanted = {*prose, *(i for i in range(start, prose[-1]) if word_count(passages[i].text) > 2)}
+    omitted.add(omissions.LABELS, (passage.text for i, passage in enumerate(passages) if i not in wanted))
+    return [passage for i, passage in enumerate(passages) if i in wanted]
+
+
+def _prose_held(root: markup.Element, weight: Weights, linked: Weights) -> Weights:
+    """How much of the article's text lies in the paragraphs under each element."""
+    page = etree.tostring(root, encoding="unicode", method="html")
+    extracted = "".join((trafilatura.extract(page, include_comments=False) or "").split())
     pieces = {extracted[i : i + 30] for i in range(len(extracted))}
-    held: Counter[markup.Element] = Counter()
-    for paragraph in root.iter("p", "li"):
-        text = "".join("".join(paragraph.itertext()).split())
-        if len(text) >= SHORTEST_PROSE and text[:30] in pieces:
-            held.update(dict.fromkeys(paragraph.iterancestors(), len(text)))
+    held: Weights = Counter()
+    headed = set()  # The elements that have had a heading among their children so far.
+    for element in root.iter("p", "li", "dd", *_HEADINGS):
+        if element.tag in _HEADINGS:
+            headed.add(element.getparent())
+            continue
+        text, holders = "".join("".join(element.itertext()).split()), list(element.iterancestors())
+        # Trafilatura passes over short lines. They are the author's under a heading, or as items that are sentences.
+        is_written = not headed.isdisjoint(holders[:3]) or (element.tag != "p" and ends_sentence(text))
+        if (len(text) >= SHORTEST_PROSE and text[:30] in pieces) or (
+            is_written and 2 * linked[element] < weight[element] and not any(map(_is_chrome, (element, *holders[:-2])))
+        ):
+            held.update(dict.fromkeys(holders, len(text)))
     return held
 
 
-def _article(root: markup.Element, held: Counter[markup.Element]) -> markup.Element:
+def _article(root: markup.Element, held: Weights) -> markup.Element:
     """The smallest element that holds nearly all of it."""
     holders = [
-        element for element, size in held.items() if size >= 0.95 * held[root] and element.tag not in ("ul", "ol")
+        element
+        for element, size in held.items()
+        if size >= 0.95 * held[root] and element.tag not in ("ul", "ol", "dl", "li", "dd")
     ]
     smallest = max(holders, key=lambda element: len(list(element.iterancestors())), default=root)
     return (
@@ -66,12 +122,14 @@ def _article(root: markup.Element, held: Counter[markup.Element]) -> markup.Elem
     )
 
 
-def _weights(root: markup.Element) -> tuple[Counter[markup.Element], Counter[markup.Element]]:
+def _weights(root: markup.Element) -> tuple[Weights, Weights]:
     """How much text lies under each element, and how much of that is in links."""
-    weight: Counter[markup.Element] = Counter()
-    linked: Counter[markup.Element] = Counter()
+    weight: Weights = Counter()
+    linked: Weights = Counter()
     for element in reversed(list(root.iter())):
         below = sum(weight[child] + len((child.tail or "").strip()) for child in element)
-        weight[element] = len((element.text or "").strip()) + below
-        linked[element] = weight[element] if element.tag == "a" else sum(linked[child] for child in element)
+        weight[element] = 0 if element.tag in ("script", "style") else len((element.text or "").strip()) + below
+        linked[element] = (
+            weight[element] if element.tag == "a" and element.get("href") else sum(linked[child] for child in element)
+        )
     return weight, linked

@@ -9,12 +9,21 @@ from functools import cache
 import docx
 from docx.oxml.ns import nsmap, qn
 
-from gistmap.readers import archive, faked_headings, limits, not_prose, typed_layout
+from gistmap.readers import archive, faked_headings, formulas, limits, not_prose, omissions, symbol_fonts, typed_layout
 from gistmap.readers.markup import Element
+from gistmap.readers.omissions import Omissions
 from gistmap.readers.passages import TYPEWRITER, Extract, Passage, Request, Run, passage_of
 
-_FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"  # A text box, a second time.
-_LEFT_OUT = re.compile(r"toc |toc$|caption|table of|index |bibliography|header|footer|.*(?:code|verbatim|preformatted)")
+_LEFT_OUT = {  # By the name of a paragraph's style.
+    omissions.APPARATUS: re.compile(r"toc |toc$|table of|index |bibliography"),
+    omissions.CAPTIONS: re.compile(r"caption|header|footer"),
+    omissions.CODE: re.compile(r".*(?:code|verbatim|preformatted)"),
+}
+_SWITCHES = {"b": "bold", "i": "italic", "vanish": "hidden", "strike": "struck", "dstrike": "struck_twice"}
+_SHIFTS = {"superscript": 1, "subscript": -1}
+_SMALLEST_SHIFT = 4  # In half points. Less only aligns a thing.
+_DELETED = (qn("w:del"), qn("w:moveFrom"))
+_MATHS, _DISPLAYED_MATHS = qn("m:oMath"), qn("m:oMathPara")
 _LEVELLED = re.compile(r"(heading|list(?: bullet| number)?) ?([1-9]?)")
 _SPACES = {
     qn("w:tab"): "\t",
@@ -34,13 +43,26 @@ class _Format:
     italic: bool = False
     code: bool = False
     hidden: bool = False
+    struck: bool = False
+    struck_twice: bool = False
     centred: bool = False
+    shift: int = 0
+    position: int = 0  # As `shift`, but set as a distance from the baseline.
+    font: str = ""
+
+    @property
+    def is_read(self) -> bool:
+        is_note_mark = self.name in ("footnote reference", "endnote reference")
+        return not (self.hidden or self.struck or self.struck_twice or is_note_mark)
 
 
 def read(data: bytes, request: Request) -> Extract:
     with archive.opened(data, "Word document"):
         document = docx.Document(io.BytesIO(data))
         body = limits.within_nesting(document.element.body)
+        archive.choose_alternatives(body)
+        omitted = Omissions()
+        omitted.add(omissions.FORMULAS, map(formulas.from_office, body.iter(_DISPLAYED_MATHS)))
         styles = {style.get(qn("w:styleId")): style for style in document.styles.element.iter(qn("w:style"))}
         default = next((key for key, style in styles.items() if _is_default(style)), None)
 
@@ -55,42 +77,59 @@ def read(data: bytes, request: Request) -> Extract:
         for paragraph in _paragraphs(body):
             style = styled(_value(paragraph, "w:pPr/w:pStyle") or default, _Format(size=float(size) / 2))
             form = _with(style, paragraph)
-            runs = [(_text(r), _with(styled(_value(r, "w:rPr/w:rStyle"), form), r)) for r in _runs(paragraph)]
-            runs = [(text, look) for text, look in runs if not look.hidden]
+            looks = [(run, _with(styled(_value(run, "w:rPr/w:rStyle"), form), run)) for run in _runs(paragraph)]
+            omitted.add(omissions.HIDDEN, (_text(run, look) for run, look in looks if not look.is_read))
+            runs = [(_text(run, look), look) for run, look in looks if look.is_read]
             sizes = [look.size for text, look in runs if text.strip()]
-            whole = [Run(text, look.bold, look.italic, look.code) for text, look in runs]
-            if not sizes or _LEFT_OUT.match(form.name):
+            whole = [Run(text, look.bold, look.italic, look.code, look.shift or look.position) for text, look in runs]
+            if kind := next((kind for kind, names in _LEFT_OUT.items() if names.match(form.name)), None):
+                omitted.add(kind, (run.text for run in whole))
+            if kind or not sizes:
                 continue
             for line in [whole] if form.level else typed_layout.lines_of(whole):
                 passage = passage_of(line, level=form.level, depth=0 if form.level else form.depth, size=min(sizes))
                 passage.row = next(paragraph.iterancestors(qn("w:tr")), None)
                 opens_centred = form.centred and not found and (passage.level or passage.bold)
                 found.append((passage, "title" if opens_centred else form.name))
-    return _extract(found)
+    return _extract(found, omitted)
 
 
-def _extract(found: list[tuple[Passage, str]]) -> Extract:
+def _extract(found: list[tuple[Passage, str]], omitted: Omissions) -> Extract:
     title = next((passage for passage, name in found if name == "title"), None)
-    passages = not_prose.without_code([p for p, name in found if p is not title and name != "subtitle"])
+    passages = not_prose.without_code([p for p, name in found if p is not title and name != "subtitle"], omitted)
     typed_layout.nest_bullets(passages)
-    passages = list(typed_layout.from_tables(passages))
+    passages = list(typed_layout.from_tables(passages, omitted))
     faked_headings.promote(passages)
-    return Extract(passages, title.text if title else "")
+    return Extract(passages, title.text if title else "", omitted=omitted)
 
 
 def _paragraphs(body: Element) -> Iterator[Element]:
     """Those in tables and text boxes too."""
-    return (p for p in body.iter(qn("w:p")) if next(p.iterancestors(_FALLBACK), None) is None)
+    return (p for p in body.iter(qn("w:p")) if next(p.iterancestors(*_DELETED), None) is None)
 
 
 def _runs(paragraph: Element) -> Iterator[Element]:
-    for run in paragraph.iter(qn("w:r")):
-        if next(run.iterancestors(qn("w:p"), qn("w:del"), qn("w:moveFrom"), qn("w:rt"))) is paragraph:
+    """With its inline equations among them."""
+    for run in paragraph.iter(qn("w:r"), _MATHS):
+        if next(run.iterancestors(qn("w:p"), qn("w:rt"), _MATHS, _DISPLAYED_MATHS, *_DELETED)) is paragraph:
             yield run
 
 
-def _text(run: Element) -> str:
-    return "".join(child.text or "" if child.tag == qn("w:t") else _SPACES.get(child.tag, "") for child in run)
+def _text(run: Element, look: _Format) -> str:
+    if run.tag == _MATHS:
+        return formulas.inline(formulas.from_office(run))
+    return "".join(_characters(child, look) for child in run)
+
+
+def _characters(child: Element, look: _Format) -> str:
+    if child.tag == qn("w:t"):
+        return symbol_fonts.decoded(child.text or "", look.font)
+    if child.tag == qn("w:sym"):
+        return symbol_fonts.decoded(chr(int(child.get(qn("w:char"), "20"), 16)), child.get(qn("w:font"), ""))
+    if child.tag == qn("w:object"):  # MathType and the old Equation Editor keep a binary object.
+        programs = (part.get("ProgID", "") for part in child)
+        return formulas.UNREADABLE * any(program.startswith("Equation") for program in programs)
+    return _SPACES.get(child.tag, "")
 
 
 def _is_default(style: Element) -> bool:
@@ -111,12 +150,18 @@ def _with(form: _Format, holder: Element) -> _Format:
     for group in holder.iterchildren(qn("w:pPr"), qn("w:rPr")):
         for child in group:
             tag, value = str(child.tag).rpartition("}")[2], child.get(qn("w:val"), "1")
-            if tag in ("b", "i", "vanish"):
-                changes[{"b": "bold", "i": "italic", "vanish": "hidden"}[tag]] = value in ("1", "true", "on")
+            if tag in _SWITCHES:
+                changes[_SWITCHES[tag]] = value in ("1", "true", "on")
+            elif tag == "vertAlign":
+                changes["shift"] = _SHIFTS.get(value, 0)
+            elif tag == "position" and value.removeprefix("-").isdecimal():
+                changes["position"] = (int(value) >= _SMALLEST_SHIFT) - (int(value) <= -_SMALLEST_SHIFT)
             elif tag == "sz" and value.isdecimal():
                 changes["size"] = int(value) / 2
             elif tag == "rFonts" and (face := child.get(qn("w:ascii"))):
-                changes["code"] = bool(TYPEWRITER.search(face))
+                changes["code"], changes["font"] = bool(TYPEWRITER.search(face)), face
+            elif tag == "rFonts" and child.get(qn("w:asciiTheme")):
+                changes["font"] = ""
             elif tag == "jc":
                 changes["centred"] = value == "center"
             elif tag == "outlineLvl":

@@ -4,20 +4,23 @@ import re
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from dataclasses import replace
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from gistmap.core.errors import GistmapError, PasswordNeeded
-from gistmap.readers import limits, slide_titles
+from gistmap.readers import limits, omissions, slide_titles
 from gistmap.readers.not_prose import REFERENCES, is_scrap
+from gistmap.readers.omissions import Omissions
 from gistmap.readers.passages import Extract, Passage, Request
-from gistmap.readers.pdf import furniture, headings, ocr, paragraphs, slides, text_layer
+from gistmap.readers.pdf import furniture, headings, notes_pages, ocr, paragraphs, slides, text_layer
 from gistmap.readers.pdf.lines import Page, body_size
 
 NEIGHBOURS = 4  # Pages read on each side of a chosen range, to know its furniture and finish its sentences.
 FEWEST_LETTERS = 100  # A page with fewer, under a picture that fills it, is a scan with a stamp on it.
 PDFIUM = threading.Lock()  # It is not thread-safe, even across documents.
+_SCRAPS = "tables, formulas and labels"
 _CITATION = re.compile(r" ?\[[1-9]\d{0,2}(?:[,–-] ?\d{1,3})*\]")
 
 
@@ -44,6 +47,7 @@ def read(data: bytes, request: Request) -> Extract:
 
 
 def _extract(pages: list[Page], stated_title: str, bookmarks: list[headings.Bookmark]) -> Extract:
+    notes = notes_pages.take_notes(pages)
     lines = [line for page in pages for line in page.lines]
     if 4 * sum(len(line.text) for line in lines if line.code) > 3 * sum(len(line.text) for line in lines):
         for line in lines:  # A typescript.
@@ -53,37 +57,57 @@ def _extract(pages: list[Page], stated_title: str, bookmarks: list[headings.Book
             line.text = line.text if line.code else _CITATION.sub("", line.text).strip() or line.text
     body = body_size(lines)
     title = headings.take_title(stated_title, pages, body)
-    if slides.are_slides(pages, body):
-        return Extract(_from_slides(pages[1:] if title and len(pages) > 1 else pages, body), title)
-    return Extract(_from_print(pages, bookmarks, body), title)
+    omitted = Omissions({omissions.HIDDEN: sum(page.struck for page in pages)})
+    if notes or slides.are_slides(pages, body):
+        passages = _from_slides(pages[1:] if title and len(pages) > 1 else pages, body, omitted)
+    else:
+        passages = _from_print(pages, bookmarks, body, omitted)
+    if notes:
+        spoken = paragraphs.passages_of(list(paragraphs.paragraphs_of(notes)), Omissions())
+        passages += [replace(passage, is_speaker_note=True) for passage in spoken]
+        passages.sort(key=lambda passage: passage.page or 0)
+    return Extract(passages, title, omitted=omitted)
 
 
-def _from_slides(pages: list[Page], body: float) -> list[Passage]:
+def _from_slides(pages: list[Page], body: float, omitted: Omissions) -> list[Passage]:
     furniture.remove(pages, body)
     slides.mark_titles(pages)
-    found = [lines for lines in paragraphs.paragraphs_of(pages) if not slides.is_listing(lines)]
+    found = list(paragraphs.paragraphs_of(pages))
+    omitted.add(_SCRAPS, (line.text for lines in found if slides.is_listing(lines) for line in lines))
+    found = [lines for lines in found if not slides.is_listing(lines)]
     found.sort(key=lambda lines: (lines[0].page.number, not lines[0].level))  # A title beside a picture comes first.
-    passages = [p for p in paragraphs.passages_of(found) if p.level or p.depth or not is_scrap(p.text, on_slide=True)]
-    return slide_titles.merged(passages)
+    return slide_titles.merged(_without_scraps(paragraphs.passages_of(found, omitted), omitted, on_slide=True))
 
 
-def _from_print(pages: list[Page], bookmarks: list[headings.Bookmark], body: float) -> list[Passage]:
+def _from_print(
+    pages: list[Page], bookmarks: list[headings.Bookmark], body: float, omitted: Omissions
+) -> list[Passage]:
     headings.mark(pages, bookmarks)
     furniture.remove_front_matter(pages)
     furniture.remove(pages, body)
-    passages = paragraphs.passages_of(paragraphs.rejoined(paragraphs.paragraphs_of(pages), body))
+    passages = paragraphs.passages_of(paragraphs.rejoined(paragraphs.paragraphs_of(pages), body, omitted), omitted)
     headings.complete(passages)
-    return [passage for passage in passages if passage.level or passage.depth or not is_scrap(passage.text)] or passages
+    return _without_scraps(passages, omitted, on_slide=False)
+
+
+def _without_scraps(passages: list[Passage], omitted: Omissions, *, on_slide: bool) -> list[Passage]:
+    """All of them, if all are scraps."""
+    kept = [p for p in passages if p.level or p.depth or not is_scrap(p.text, on_slide=on_slide)] or passages
+    omitted[_SCRAPS] += omissions.length(p.text for p in passages) - omissions.length(p.text for p in kept)
+    return kept
 
 
 def _pages(source: pdfium.PdfDocument, request: Request) -> Iterator[Page]:
     nearby = range(-NEIGHBOURS, NEIGHBOURS + 1)
     numbers = [n for n in range(1, len(source) + 1) if n == 1 or any(request.wants(n + step) for step in nearby)]
-    length = 0
+    length, is_framed = 0, True
     for done, number in enumerate(numbers):
         request.progress("Reading", done / len(numbers))
         with closing(source[number - 1]) as printed:
             page = text_layer.read_page(printed, number)
+            if is_framed:
+                page.frame = notes_pages.slide_frame(printed)
+                is_framed = page.frame is not None
             if sum(len(line.text) for line in page.lines) < FEWEST_LETTERS and _is_picture(printed):
                 page.scanned = True
                 if ocr.is_installed() and request.wants(number):

@@ -51,6 +51,8 @@ class Page:
     turns: int = 0  # Quarter turns clockwise from upright text to the page as a viewer shows it.
     lines: list[Line] = field(default_factory=list)
     scanned: bool = False
+    frame: tuple[float, float] | None = None  # The top and bottom of what may be a slide above its notes.
+    struck: int = 0  # How many of its characters are struck out.
     mirrored: bool = False  # Its script runs from right to left, so its places are measured from the right.
 
 

@@ -7,9 +7,10 @@ from itertools import pairwise
 from statistics import median
 
 from gistmap.language.sentences import ends_sentence, sentence_spans
-from gistmap.readers import bullets
+from gistmap.readers import bullets, omissions
 from gistmap.readers.assembly import join_wrapped
 from gistmap.readers.not_prose import is_caption, is_closed, is_scrap
+from gistmap.readers.omissions import Omissions
 from gistmap.readers.passages import Passage
 from gistmap.readers.pdf.furniture import IMPRINT
 from gistmap.readers.pdf.lines import SOFT_HYPHEN, Line, Page
@@ -18,7 +19,7 @@ from gistmap.readers.pdf.order import Block, blocks_of
 Lines = list[Line]
 
 LOOK_BACK = 12  # How many captions, footnotes and labels may lie between two halves of a sentence.
-_FOOTNOTE = re.compile(r"[*†‡]|[^\w\s]?\d{1,3}\.? ?\D")
+_FOOTNOTE = re.compile(r"[*†‡¹²³⁴-⁹]|[^\w\s]?\d{1,3}\.? ?\D")
 _ORDINAL = re.compile(r"\d{1,2}\.")
 _SPELLING = re.compile(r"[^\W\d]+(?:-[^\W\d]+)*")
 
@@ -86,12 +87,13 @@ def _is_narrowed(paragraph: Lines) -> bool:
     return len(paragraph) > 1 and abs(paragraph[-1].right - paragraph[-2].right) < 1
 
 
-def rejoined(paragraphs: Iterable[Lines], body: float) -> list[Lines]:
+def rejoined(paragraphs: Iterable[Lines], body: float, omitted: Omissions) -> list[Lines]:
     """Without small print, and with each sentence that a column, a page or a picture cut made whole."""
     found: list[Lines] = []
     for lines in paragraphs:
         first = lines[0]
         if first.size < 0.93 * body and _is_small_print(lines):
+            omitted.add(omissions.FOOTNOTES, (line.text for line in lines))
             continue
         for before in reversed(found[-LOOK_BACK:]):
             if _carries_on(before, lines):
@@ -149,13 +151,14 @@ def _floats(lines: Lines, following: Line, body: float) -> bool:
     return first.size < following.size - 0.5 or is_caption(first.text) or (len(lines) < 3 and is_scrap(first.text))
 
 
-def passages_of(paragraphs: Sequence[Lines]) -> list[Passage]:
+def passages_of(paragraphs: Sequence[Lines], omitted: Omissions) -> list[Passage]:
     spellings = Counter(_SPELLING.findall(" ".join(line.text for lines in paragraphs for line in lines).lower()))
     passages = []
     indents: list[float] = []  # Of the open list items.
     for lines in paragraphs:
         first = lines[0]
         if not first.level and all(line.code for line in lines):
+            omitted.add(omissions.CODE, (line.text for line in lines))
             continue
         passage = Passage("", first.level, size=first.size, page=first.page.number)
         passage.bold = all(line.bold for line in lines)

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from gistmap.readers import bullets
 from gistmap.readers.assembly import tidy
+from gistmap.readers.pdf import scripts
 from gistmap.readers.pdf.lines import SOFT_HYPHEN, Line, Page
 
 # In type sizes. A gap between the first two is a gutter if it lines up with others, and above them if nothing spans it.
 NARROWEST_GUTTER, USUAL_GUTTER, WIDEST_SPACE = 0.75, 1.4, 6
 _NUMBERING = re.compile(r"(?:[A-Z]\.)?\d{1,2}(?:\.\d{1,2})*\.?|[IVX]+\.")
-FOOTNOTED = re.compile(r"(.*(?:[^\W\d]{3}|[.,;:)”’]))\*?\d{1,3}(?:[,–]\d{1,3})*([.,;:]?)")
 
 
 class Type(NamedTuple):
@@ -25,6 +25,7 @@ class Type(NamedTuple):
     italic: bool
     code: bool
     maths: bool
+    symbols: str = ""  # The name of its font, if that draws other signs than its codes stand for.
 
 
 class Word(NamedTuple):
@@ -33,11 +34,14 @@ class Word(NamedTuple):
     right: float
     baseline: float
     type: Type
+    start: int = 0  # Of its characters in the page's text layer.
+    continues: bool = False  # No space comes before it: it is a part of a word, on a baseline of its own.
 
 
 def lines_of(words: list[Word], page: Page, x: float, y: float) -> list[Line]:
     """`x` and `y` are the page's corner."""
-    return [line for run in _mended(list(_runs(words))) if (line := _line(run, page, x, y)).text]
+    runs = _mended([scripts.joined(run) for run in _runs(words)])
+    return [line for run in runs if (line := _line(run, page, x, y)).text]
 
 
 def _mended(runs: list[list[Word]]) -> list[list[Word]]:
@@ -71,9 +75,7 @@ def _runs(words: list[Word]) -> Iterator[list[Word]]:
             run, main = [], None
         if main is None or (main.type.maths, word.type.size) > (word.type.maths, main.type.size):
             main = word
-        is_raised = word.type.size < 0.85 * main.type.size and word.baseline < main.baseline - 0.2 * main.type.size
-        if not (is_raised and run and FOOTNOTED.fullmatch(run[-1].text[-4:] + word.text)):
-            run.append(word)
+        run.append(word)
     if run:
         yield run
 
