@@ -76,7 +76,7 @@ def test_characters_that_xml_forbids_are_dropped(tmp_path):
 
 def test_a_very_deep_map_is_written(tmp_path):
     nodes = {str(n): Node(str(n), "x", children=(str(n + 1),) * (n < 999)) for n in range(1000)}
-    assert saved(MindMap(nodes, "0"), tmp_path / "a.mm").read_text().count("</node>") == 1000
+    assert saved(MindMap(nodes, "0"), tmp_path / "a.mm").read_text().count("<node ") == 1000
     with zipfile.ZipFile(saved(MindMap(nodes, "0"), tmp_path / "a.xmind")) as archive:
         assert archive.read("content.json").count(b"]}}") == 999
 

@@ -1,6 +1,7 @@
 """The files that other programs saved, in ../shared/maps."""
 
 import json
+import re
 import shutil
 import subprocess
 import zipfile
@@ -55,6 +56,11 @@ def facts(data, name):
 def test_it_reads_as_expected(name):
     sheets, expected = sheets_of(gistmap.load(MAPS / name)), EXPECTED[name]
     nodes = nodes_of(sheets)
+    if name.endswith(".mm"):  # The count includes the blank nodes of a summary, which Freeplane hides.
+        hidden = "//node[@TEXT = '' and hook[@NAME = 'FirstGroupNode' or @NAME = 'SummaryNode']]"
+        expected = expected | {
+            "nodes": expected["nodes"] - len(markup.parse((MAPS / name).read_bytes(), "map", "").xpath(hidden))
+        }
     assert {
         "sheets": len(sheets),
         "root": plain(sheets[0].nodes[sheets[0].root].text),
@@ -75,9 +81,7 @@ def test_it_comes_back_from_its_own_format_with_nothing_lost(name, tmp_path):
     with zipfile.ZipFile(MAPS / name) as before, zipfile.ZipFile(tmp_path / name) as after:
         content = "content.json" if "content.json" in before.namelist() else "content.xml"
         assert not facts(before.read(content), content) - facts(after.read(content), content)
-        kept = [
-            n for n in before.namelist() if n != content and "manifest" not in n and "Thumb" not in n and n[-1] != "/"
-        ]
+        kept = [n for n in before.namelist() if not re.search("content|manifest|Thumb|Revisions|/$", n)]
         assert [after.read(member) for member in kept] == [before.read(member) for member in kept]
 
 

@@ -137,6 +137,7 @@ def _save(mindmap: MindMap, paths: Sequence[Path]) -> None:
     from gistmap import formats
 
     _tell(write_outputs(formats.contents_of(mindmap, paths), inside={path.parent for path in paths}))
+    formats.remove_leftovers(paths)
     _tell_losses(mindmap, paths)
 
 

@@ -58,7 +58,10 @@ def plant(
     tops = [ids[key] for key in piece.nodes[piece.root].children]
     planted = edits.attach(mindmap.changed(*nodes), tops, parent, index, side)
     links = content.unused_link_ids(mindmap)
-    added = (Link(next(links), ids[k.start], ids[k.end], k.label, k.source if tied else None) for k in piece.links)
+    added = (
+        Link(next(links), ids[k.start], ids[k.end], k.label, k.source if tied else None, foreign=k.foreign)
+        for k in piece.links
+    )
     return replace(planted, links=(*mindmap.links, *added), deleted=mindmap.deleted - set(ids.values())), ids
 
 

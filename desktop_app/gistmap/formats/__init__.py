@@ -48,6 +48,14 @@ def left_out(mindmap: MindMap, path: Path, *, with_document: bool = False) -> st
 
 def save(mindmap: MindMap, paths: Sequence[Path]) -> None:
     write_files(contents_of(mindmap, paths), inside={path.parent for path in paths})
+    remove_leftovers(paths)
+
+
+def remove_leftovers(paths: Sequence[Path]) -> None:
+    for path in paths:
+        with suppress(OSError):  # The map itself is saved.
+            for leftover in format_of(path).leftovers(path):
+                leftover.unlink()
 
 
 def contents_of(mindmap: MindMap, paths: Sequence[Path]) -> dict[Path, bytes]:
@@ -69,11 +77,18 @@ def _written(mindmap: MindMap, path: Path) -> bytes | Mapping[Path, bytes]:
         )
     try:
         with plugins.blamed(plugins.FORMATS, _name(path)):
-            return format.write(mindmap, path)
+            return format.write(_refreshed(mindmap) if path.suffix.lower() == NATIVE else mindmap, path)
     except MISSHAPEN as error:
         if any(foreign.format in format.keeps for foreign in losses.kept(mindmap)):
             raise GistmapError(KEPT_IS_DAMAGED) from error
         raise
+
+
+def _refreshed(mindmap: MindMap) -> MindMap:
+    for name in sorted({foreign.format for foreign in losses.kept(mindmap)}):
+        with suppress(GistmapError, *MISSHAPEN):  # Damaged markup must not keep the map from being saved.
+            mindmap = plugins.load(plugins.FORMATS, name, Format).refreshed(mindmap)
+    return mindmap
 
 
 def load(path: Path) -> MindMap:

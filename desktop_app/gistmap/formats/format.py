@@ -27,3 +27,6 @@ class Format:
     caution: Callable[[MindMap], str] = lambda mindmap: ""  # A sentence on any other way in which it would fall short.
     # A plural noun for each thing that it loses of this one sheet, such as markup that an edit has made unwritable.
     edit_losses: Callable[[MindMap], Iterable[str]] = lambda sheet: ()
+    # The map with what has been deleted gone from this format's kept markup too, for a `.gistmap` to store.
+    refreshed: Callable[[MindMap], MindMap] = lambda mindmap: mindmap
+    leftovers: Callable[[Path], Iterable[Path]] = lambda path: ()  # Files that it once wrote beside this saved one.

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from gistmap.core.mindmap import Foreign, MindMap, Node, Style
-from gistmap.core.sheets import sheets_of
+from gistmap.core.sheets import sheets_of, turned
 from gistmap.formats.format import ALL, Format
 
 NODE_FEATURES = (
@@ -25,7 +25,9 @@ _PLURAL = {"emphasis": "emphasised texts"}
 def losses(mindmap: MindMap, format: Format) -> Counter[str]:
     if format.holds is ALL:
         return Counter()
-    sheets = sheets_of(mindmap) if "other sheets" in format.holds else [mindmap]
+    sheets = (
+        [turned(mindmap, n) for n in range(len(mindmap.others) + 1)] if "other sheets" in format.holds else [mindmap]
+    )
     found = Counter(feature for sheet in sheets for feature in _features(sheet, format))
     found["other sheets"] = len(mindmap.others)
     spared = {*format.holds, *format.ignores}

@@ -2,7 +2,16 @@
 
 from gistmap.formats.format import Format
 from gistmap.formats.freemind.reading import MM, read
-from gistmap.formats.freemind.writing import write
+from gistmap.formats.freemind.writing import edit_losses, leftovers, refreshed, write
 from gistmap.formats.losses import NODE_FEATURES
 
-FORMAT = Format("FreeMind and Freeplane", write, read, (*NODE_FEATURES, "cross links"), (MM,))
+FORMAT = Format(
+    "FreeMind and Freeplane",
+    write,
+    read,
+    (*NODE_FEATURES, "cross links"),
+    (MM,),
+    edit_losses=edit_losses,
+    refreshed=refreshed,
+    leftovers=leftovers,
+)

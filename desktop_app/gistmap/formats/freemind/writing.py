@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import groupby, islice
 from pathlib import Path
 from urllib.parse import quote
 
@@ -13,14 +13,14 @@ from lxml import etree
 
 from gistmap.core.branches import CENTRE_COLOUR
 from gistmap.core.mindmap import Link, MindMap, Node
-from gistmap.formats import icons, markup, rich_text
+from gistmap.formats import icons, markup
 from gistmap.formats.building import DEEP_FLOATING, as_tree, file_ids, has_extra, nested, own_markup
-from gistmap.formats.freemind import reading
-from gistmap.formats.freemind.reading import FLOATING, GROUP, MM, PICTURE, SUMMARY, hooks
+from gistmap.formats.freemind import clones, reading, summaries, texts
+from gistmap.formats.freemind.reading import MM, PICTURE, hooks
+from gistmap.formats.freemind.summaries import FLOATING, GROUP, HOLDER, KEPT, MARKER, START, SUMMARY, Groups, side_of
 from gistmap.formats.markup import Element, drop, put
 
 VERSION = "0.9.0"  # The one that every FreeMind and Freeplane opens without a question.
-_FORMULA = ("=", "'=", "\\latex")  # Freeplane would compute these.
 _BASIC_PLANE = re.compile("[\x7f-\uffff]")
 _MAP_STYLE = "MapStyle"
 _EMPTY = Node("", "")
@@ -32,9 +32,55 @@ def write(mindmap: MindMap, path: Path) -> dict[Path, bytes]:
     top.attrib.clear()
     top.attrib.update({"version": VERSION, **others})
     writer, (opening, closing) = _Writer(as_tree(mindmap), path), markup.around(top)
-    text = "\n".join([opening, *nested(writer.map.root, writer.parts), closing, ""])
+    text = "\n".join([opening, *nested(writer.map.root, writer.parts), closing])
+    if clones.is_mentioned(text):
+        clones.collapse(top := markup.element(text))
+        text = markup.text_of(top)
     # References survive whatever encoding Java assumes, but Freeplane reads emoji only as raw UTF-8.
-    return writer.pictures | {path: _BASIC_PLANE.sub(lambda match: f"&#x{ord(match[0]):x};", text).encode()}
+    return writer.pictures | {path: _BASIC_PLANE.sub(lambda match: f"&#x{ord(match[0]):x};", f"{text}\n").encode()}
+
+
+def edit_losses(sheet: MindMap) -> Iterator[str]:
+    yield from clones.parted(sheet, MM)
+    for parent in {sheet.parents.get(key) for key, node in sheet.nodes.items() if node.sums} - {None}:
+        yield from ["overlaps of summaries"] * summaries.groups_of(sheet, sheet.nodes[str(parent)]).cut_short
+    for node in sheet.nodes.values():
+        yield from ["jump links"] * bool(node.url and has_extra(node, "jump links"))
+        if (kept := own_markup(node, MM)) and re.search("<richcontent|<hook|&lt;html", kept, re.I):
+            part = markup.element(kept)
+            yield from texts.update(part, reading.content_of(part), node)
+
+
+def refreshed(mindmap: MindMap) -> MindMap:
+    """With the words that have been erased gone from the kept markup too."""
+
+    def fresh(node: Node) -> Node:
+        if node.foreign and (kept := own_markup(node, MM)):
+            was = reading.content_of(part := markup.element(kept))
+            is_edited = (was.text, was.note) != (node.text, node.exported_note) and (was.text or was.note)
+            if is_edited and not texts.update(part, was, node):  # Markup that would be lost stays, to be reported.
+                return replace(node, foreign=replace(node.foreign, markup=markup.text_of(part)))
+        return node
+
+    first, *others = (sheet.changed(*map(fresh, sheet.nodes.values())) for sheet in (mindmap, *mindmap.others))
+    return replace(first, others=tuple(others))
+
+
+def leftovers(path: Path) -> list[Path]:
+    """The pictures that gistmap wrote beside this map, and that no map in its folder shows any more."""
+    own = path.with_name(f"{path.stem}_files")
+    pictures = [
+        one for one in own.glob("[0-9a-f]" * 12 + ".*") if one.is_file() and one.stem == _digest(one.read_bytes())
+    ]
+    for other in path.parent.glob("*.[mM][mM]*") if pictures else ():
+        text = other.read_bytes() if other.is_file() else b""
+        named = set(re.findall(rb"[0-9a-f]{12}(?=\.)", text))
+        pictures = [one for one in pictures if one.stem.encode() not in named]
+    return pictures
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:12]
 
 
 class _Writer:
@@ -42,11 +88,16 @@ class _Writer:
         self.map, self._path = mindmap, path
         self.pictures: dict[Path, bytes] = {}
         self._ids = file_ids((node.id for node, _ in mindmap.walk()), "ID_{}".format, set(), r"[A-Za-z][\w.-]*")
-        self._firsts: set[str] = set()  # Of the groups that summaries bracket.
+        self._groups: dict[str, Groups] = {}  # That each node is among, if it has a summary as a sibling.
+        self._used = set(self._ids.values())
         self._links: dict[str, list[Link]] = defaultdict(list)
         for link in mindmap.shown_links:
             self._links[link.start].append(link)
-        self._joined = {(self._ids[link.start], self._ids[link.end]) for link in mindmap.shown_links}
+        self._arrows = {
+            (self._ids[link.start], link.end, markup.element(kept).get("ID")): link
+            for link in mindmap.shown_links
+            if (kept := own_markup(link, MM))
+        }
 
     def parts(self, key: str) -> Iterator[str | list[str]]:
         node = self.map.nodes[key]
@@ -55,19 +106,63 @@ class _Writer:
         part.set("ID", self._ids[key])
         was = reading.content_of(part) if kept else _EMPTY
         node = node if kept else self._dressed(node)
-        _put_text(part, was, node)
+        if not kept:
+            part.set("TEXT", "")
+        texts.update(part, was, node)
         _put_style(part, was, node)
-        _put_place(part, was, node)
+        _put_place(part, was, node, is_held := bool(kept and node.sums and part.find(HOLDER) is not None))
         if kept or node.picture:
             self._put_picture(part, node)
-        if kept or node.sums or key in self._firsts:
-            self._put_summary(part, node)
+        if kept or key in self._groups:
+            self._put_summary(part, node, is_held)
         if kept or key == self.map.root:
             self._put_map_style(part, key)
         self._put_links(part, key)
-        self._find_groups(node)
-        opening, closing = markup.around(part)
-        yield from (opening, list(node.children), closing) if node.children else (markup.text_of(part),)
+        put(part, texts.SCRIPTS, "")
+        if node.children:
+            opening, closing = markup.around(part)
+            yield from (opening, *self._children(node), closing)
+        else:
+            yield markup.text_of(part)
+
+    def _children(self, parent: Node) -> Iterator[str | list[str]]:
+        """With the blank nodes that Freeplane hides among them."""
+        nodes = [self.map.nodes[key] for key in parent.children]
+        if not any(node.sums or self._hidden(node, MARKER) for node in nodes):
+            yield list(parent.children)
+            return
+        groups = summaries.groups_of(self.map, parent)
+        self._groups |= dict.fromkeys(parent.children, groups)
+
+        def place(node: Node) -> object:
+            holder = self._hidden(node, HOLDER) if node.sums else []
+            return (markup.text_of(holder[0]), node.branch and node.branch.side) if holder else node.id
+
+        for _, same in groupby(nodes, place):
+            first, *others = same
+            markers = self._hidden(first, MARKER) if first.id not in groups.inside else []
+            markers += self._hidden(groups.starts[first.id], START) if first.id in groups.starts else []
+            yield from ("".join(self._spelled(marker, first)) for marker in markers)
+            holders = self._hidden(first, HOLDER) if first.sums else []
+            opening, closing = self._spelled(holders[0], first) if holders else ("", "")
+            yield from filter(None, (opening, [node.id for node in (first, *others)], closing))
+
+    def _hidden(self, node: Node, tag: str) -> list[Element]:
+        kept = own_markup(node, MM) or ""
+        return list(markup.element(kept).iterfind(tag)) if tag in kept else []
+
+    def _spelled(self, hidden: Element, beside: Node) -> tuple[str, str]:
+        hidden.tag = "node"
+        if "ID" in hidden.attrib:  # A pasted copy needs one of its own.
+            hidden.set("ID", *file_ids([f"#{hidden.get('ID')}"], self._fresh_id, self._used).values())
+        if not beside.branch:
+            put(hidden, "POSITION", "")
+        elif beside.branch.side != side_of(hidden):
+            hidden.set("POSITION", beside.branch.side)
+        return markup.around(hidden)
+
+    def _fresh_id(self, number: int) -> str:
+        return f"ID_{len(self._used) + number}"
 
     def _dressed(self, node: Node) -> Node:
         """What gistmap draws by itself, the other editors have to be told."""
@@ -82,34 +177,28 @@ class _Writer:
         path = reading.beside(self._path.parent, address) if address else None
         if picture is None:
             if address and not has_extra(node, "missing pictures"):
-                _drop_picture(part, node)
+                _drop_picture(part)
         elif path and path.suffix.lower() == picture.suffix and not path.exists() and path not in self.pictures:
             self.pictures[path] = picture.data
         elif not (path and picture.data == (self.pictures.get(path) or (path.is_file() and path.read_bytes()))):
-            _drop_picture(part, node)
+            _drop_picture(part)
             # Another ending could name a program, and would not be read again. Editors go by the content.
             suffix = picture.suffix if picture.suffix in reading.PICTURES else ".png"
-            name = f"{self._path.stem}_files/{hashlib.sha256(picture.data).hexdigest()[:12]}{suffix}"
+            name = f"{self._path.stem}_files/{_digest(picture.data)}{suffix}"
             self.pictures[self._path.parent / name] = picture.data
             etree.SubElement(part, "hook", URI=quote(name), NAME=PICTURE)
 
-    def _find_groups(self, parent: Node) -> None:
-        sides: dict[object, list[str]] = defaultdict(list)
-        for node in map(self.map.nodes.__getitem__, parent.children):
-            before = sides[node.branch and node.branch.side]
-            if node.sums:
-                self._firsts.update(before[-node.sums :][:1] if node.sums < len(before) else ())
-                before.clear()
-            elif not node.at:
-                before.append(node.id)
-
-    def _put_summary(self, part: Element, node: Node) -> None:
-        if node.id == self.map.root:  # It has no siblings, whatever it had before it was made the centre.
-            drop(hooks(part, SUMMARY))
-            return
-        if node.id in self._firsts and not hooks(part, GROUP):
+    def _put_summary(self, part: Element, node: Node, is_held: bool) -> None:
+        drop(list(part.iterchildren(*KEPT)))
+        groups = self._groups.get(node.id) or Groups()
+        summary = groups.starts.get(node.id) if node.id not in groups.unmarked else None
+        if node.id in groups.inside:
+            drop(hooks(part, GROUP))
+        elif summary and not hooks(part, GROUP) and not self._hidden(summary, START):
             etree.SubElement(part, "hook", NAME=GROUP)
-        if node.sums and not hooks(part, SUMMARY):
+        if node.id == self.map.root or not node.sums:
+            drop(hooks(part, SUMMARY))
+        elif not is_held and not hooks(part, SUMMARY):
             etree.SubElement(part, "hook", NAME=SUMMARY)
 
     def _put_map_style(self, part: Element, key: str) -> None:
@@ -122,45 +211,28 @@ class _Writer:
             part.extend(islice(found, 1))
 
     def _put_links(self, part: Element, key: str) -> None:
-        drop([end for end in part.iterfind("linktarget") if (end.get("SOURCE"), self._ids[key]) not in self._joined])
+        for end in part.findall("linktarget"):  # FreeMind repeats an arrow at the node that it points to.
+            if (link := self._arrows.get((end.get("SOURCE"), key, end.get("ID")))) is None:
+                drop([end])
+            elif "MIDDLE_LABEL" in end.attrib:
+                put(end, "MIDDLE_LABEL", link.label)
         for link in self._links.get(key, ()):
             part.append(arrow := markup.element(own_markup(link, MM) or "<arrowlink/>"))
             arrow.set("DESTINATION", self._ids[link.end])
             put(arrow, "MIDDLE_LABEL", link.label)
 
 
-def _drop_picture(part: Element, node: Node) -> None:
-    drop(hooks(part, PICTURE))
-    if reading.picture_address(part):  # It is in the text.
-        _write_text(part, node)
-
-
-def _put_text(part: Element, was: Node, node: Node) -> None:
-    if (node.text, node.runs) != (was.text, was.runs) or was is _EMPTY:
-        _write_text(part, node)
-    if (note := node.exported_note) != was.note:
-        drop(reading.note_parts(part))
-        if note.strip():
-            etree.SubElement(part, "richcontent", TYPE="NOTE").append(rich_text.to_html(note))
-    if node.url != was.url:
-        put(part, "LINK", node.url)
-
-
-def _write_text(part: Element, node: Node) -> None:
-    text = markup.storable(node.text)
-    drop(reading.rich_parts(part, "NODE"))
-    for name in ("TEXT", "LOCALIZED_TEXT", "OBJECT"):
-        put(part, name, "")
-    if node.runs or text.lstrip().lower().startswith("<html"):  # In TEXT this would be taken for markup.
-        etree.SubElement(part, "richcontent", TYPE="NODE").append(rich_text.to_html(node.text, node.runs))
+def _drop_picture(part: Element) -> None:
+    if found := hooks(part, PICTURE):
+        drop(found)
     else:
-        part.set("TEXT", text)
-    if text.startswith(_FORMULA):
-        part.set("FORMAT", "NO_FORMAT")
+        texts.drop_picture(part)
 
 
 def _put_style(part: Element, was: Node, node: Node) -> None:
     old, new = was.style, node.style
+    if node.url != was.url:
+        put(part, "LINK", node.url)
     if node.icons != was.icons:
         drop(part.findall("icon"))
         part.extend(etree.Element("icon", BUILTIN=name) for name in icons.theirs(MM, node.icons))
@@ -178,10 +250,10 @@ def _put_style(part: Element, was: Node, node: Node) -> None:
             put(part.find("font"), name, "true" if getattr(new, field) else "")
 
 
-def _put_place(part: Element, was: Node, node: Node) -> None:
+def _put_place(part: Element, was: Node, node: Node, is_held: bool) -> None:
     if node.folded != was.folded and (node.children or not was.folded):
         put(part, "FOLDED", "true" if node.folded else "")
-    if node.branch and node.branch.side != reading.side_of(part):
+    if node.branch and node.branch.side != side_of(part) and not is_held:
         part.set("POSITION", node.branch.side)
     if node.at != was.at and (node.branch or not has_extra(node, DEEP_FLOATING)):
         drop(hooks(part, FLOATING))

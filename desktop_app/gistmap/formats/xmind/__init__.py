@@ -1,32 +1,35 @@
-"""XMind: `.xmind`, a zip of JSON or, up to XMind 8, of XML. A file is saved in the generation that it came from."""
+"""XMind: `.xmind`, a zip of JSON or, up to XMind 8, of XML.
+
+An XMind 8 file stays one. Any other has the map in both forms, so that every XMind opens it.
+"""
 
 import io
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from gistmap.core import sheets
 from gistmap.core.errors import GistmapError
 from gistmap.core.mindmap import MindMap
-from gistmap.formats import limits
+from gistmap.formats import limits, losses
+from gistmap.formats.building import own_markup
 from gistmap.formats.format import BROKEN_ZIP, MISSHAPEN, Format
 from gistmap.formats.losses import NODE_FEATURES
-from gistmap.formats.xmind import legacy, modern, reading, writing
+from gistmap.formats.xmind import attachments, legacy, modern, reading, writing
+from gistmap.formats.xmind.refreshing import refreshed
 from gistmap.formats.xmind.topics import XMIND
 
-_MANIFESTS = ("manifest.json", "META-INF/manifest.xml")
-_STALE = ("content.json", "Thumbnails/")  # Written afresh, or a picture of the map as it was.
 _PASSWORD = "it is protected by a password. Open it in XMind and save a copy with none."
 
 
 def read(data: bytes, path: Path) -> MindMap:
     try:
         files = _unpacked(data)
-        is_modern = "content.json" in files  # The content.xml beside it is a decoy.
-        found = modern.sheets_in(files) if is_modern else legacy.sheets_in(files)
-        kept = tuple((n, d) for n, d in files.items() if not n.startswith(_STALE) and (is_modern or n != "content.xml"))
-        maps = [reading.sheet(sheet, files, kept) for sheet in found]
+        if "content.json" in files:  # The content.xml beside it is a decoy, or gistmap's copy for XMind 8.
+            files.pop("styles.xml", None)
+        found = modern.sheets_in(files) if "content.json" in files else legacy.sheets_in(files)
+        maps = [reading.sheet(sheet, files) for sheet in found]
         return replace(sheets.bound(maps), notices=())
     except (*BROKEN_ZIP, *MISSHAPEN) as error:
         raise GistmapError("this is not an XMind file, or it is damaged or cut short. Open another copy.") from error
@@ -39,18 +42,36 @@ def _unpacked(data: bytes) -> dict[str, bytes]:
         if any(member.flag_bits & 1 for member in members):
             raise GistmapError(_PASSWORD)
         files = {member.filename: archive.read(member) for member in members}
-    if any(b"encryption-data" in files.get(name, b"") for name in _MANIFESTS):
+    if any(b"encryption-data" in files.get(name, b"") for name in attachments.MANIFESTS):
         raise GistmapError(_PASSWORD)
     return files
 
 
 def write(mindmap: MindMap, path: Path) -> bytes:
     maps = sheets.sheets_of(mindmap)
-    files = next((dict(sheet.foreign.files) for sheet in maps if sheet.foreign and sheet.foreign.format == XMIND), {})
+    kept = (foreign for foreign in losses.kept(mindmap) if foreign.format == XMIND)
+    files: dict[str, bytes] = {}
+    for name, data in (member for foreign in kept for member in foreign.files):
+        files.setdefault(name, data)
     used: set[str] = set()
     written = [writing.Sheet(sheet, files, used) for sheet in maps]
-    is_legacy = any(legacy.XML in sheet.fields for sheet in written)
-    return _packed((legacy if is_legacy else modern).members(written, files))
+    files = attachments.with_comments_on(files, used)
+    if any(map(_is_legacy, maps)):
+        text = legacy.content(written, files)
+        return _packed(legacy.members(text, attachments.in_use(files, text)))
+    text = modern.content(written)
+    files = attachments.in_use(files, text)
+    # XMind 8 is told of nothing but its own members, so that it leaves no stale content.json when it saves.
+    shared = attachments.named_in(text, files)
+    return _packed(modern.members(text, files) | legacy.members(legacy.content(written, shared), shared))
+
+
+def _is_legacy(sheet: MindMap) -> bool:
+    return f'"{legacy.BOOK}"' in (own_markup(sheet, XMIND) or "")
+
+
+def _edit_losses(sheet: MindMap) -> Iterator[str]:
+    return writing.edit_losses(sheet, any(map(_is_legacy, (sheet, *sheet.others))))
 
 
 def _packed(members: Mapping[str, bytes]) -> bytes:
@@ -62,4 +83,12 @@ def _packed(members: Mapping[str, bytes]) -> bytes:
     return file.getvalue()
 
 
-FORMAT = Format("XMind", write, read, (*NODE_FEATURES, "cross links", "other sheets", "sides in order"), (XMIND,))
+FORMAT = Format(
+    "XMind",
+    write,
+    read,
+    (*NODE_FEATURES, "cross links", "other sheets", "sides in order"),
+    (XMIND,),
+    edit_losses=_edit_losses,
+    refreshed=refreshed,
+)

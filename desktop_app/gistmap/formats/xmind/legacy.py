@@ -1,20 +1,23 @@
 """XMind 8 and earlier: `content.xml`. Its elements are read into the modern shape, and follow its changes."""
 
 import mimetypes
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import count
 from typing import Any
 
 from lxml import etree
 
 from gistmap.formats import limits, markup
 from gistmap.formats.building import nested
-from gistmap.formats.markup import Element, drop, put
-from gistmap.formats.xmind import topics
-from gistmap.formats.xmind.topics import BALANCED, Fields
+from gistmap.formats.markup import Element, drop, put, storable
+from gistmap.formats.xmind import notes, topics
+from gistmap.formats.xmind.notes import XML, Fields
+from gistmap.formats.xmind.topics import BALANCED
 from gistmap.formats.xmind.writing import Sheet
 
-XML, BOOK = "~xml", "~book"  # An element as it was, less its topics. A sheet has the same of the whole file.
+BOOK = "~book"  # On a sheet, the whole file's element as it was, less its sheets.
 DEEPEST = 680  # libxml2 takes 2,048 levels, and each level of topics is three.
 _CONTENT, _STYLE, _MANIFEST = (
     f"{{urn:xmind:xmap:xmlns:{name}}}" for name in ("content:2.0", "style:2.0", "manifest:1.0")
@@ -34,6 +37,7 @@ LISTS = {  # Each is an element that holds others.
     "boundaries": ("boundaries", "boundary"),
     "relationships": ("relationships", "relationship"),
 }
+_NEW_BOOK = f'<xmap-content xmlns="{_CONTENT[1:-1]}" version="2.0"/>'
 
 Styles = dict[str, Fields]  # The properties of each, by its id.
 
@@ -111,10 +115,12 @@ class _Speller:
     def __init__(self, files: Mapping[str, bytes]) -> None:
         self.style_book = _style_book(files)
         self._styles = _styles(self.style_book)
+        self._style_ids = {_frozen(own): key for key, own in reversed(self._styles.items())}
+        self._unused_ids = (key for number in count() if (key := f"gistmap{number}") not in self._styles)
         self.has_new_styles = False
 
     def parts(self, sheet: Sheet, key: str) -> Iterator[str | list[str]]:
-        topic, groups = sheet.topic(key)
+        topic, groups = sheet.topics[key]
         opening, closing = markup.around(self.element(topic, "topic"))
         yield _undeclared(opening) + "<children>" * bool(groups)
         for group, keys in groups.items():
@@ -124,62 +130,83 @@ class _Speller:
     def element(self, fields: Fields, tag: str) -> Element:
         fresh = partial(etree.Element, _CONTENT + tag, nsmap={None: _CONTENT[1:-1], **_PREFIXES})  # type: ignore[dict-item]
         part = markup.element(fields[XML]) if XML in fields else fresh()
-        was = _fields(part, self._styles)
+        was = _fields(part, self._styles) if XML in fields else {}
         for key in sorted(fields.keys() | was.keys()):
             if (value := fields.get(key)) != was.get(key):
-                self._put(part, key, value, fields)
+                self.put(part, key, value, fields)
         return part
 
-    def _put(self, part: Element, key: str, value: Any, fields: Fields) -> None:
+    def put(self, part: Element, key: str, value: Any, fields: Fields) -> None:
         def anew(tag: str) -> Element:
             drop(part.findall("{*}" + tag.rpartition("}")[2]))
             return etree.SubElement(part, tag) if value else etree.Element(tag)
 
         if key in _ATTRIBUTES:
-            put(part, _ATTRIBUTES[key], fields.get(key) or "")
+            put(part, _ATTRIBUTES[key], str(value or ""))
         elif key in LISTS:
             anew(_CONTENT + LISTS[key][0]).extend(self.element(one, LISTS[key][1]) for one in fields.get(key) or ())
         elif key == "title":
-            anew(f"{_CONTENT}title").text = value
+            title = part.find("{*}title")
+            (anew(f"{_CONTENT}title") if title is None else title).text = storable(str(value or ""))
         elif key == "notes":
-            etree.SubElement(anew(f"{_CONTENT}notes"), f"{_CONTENT}plain").text = topics.note_of(fields)
+            etree.SubElement(anew(f"{_CONTENT}notes"), f"{_CONTENT}plain").text = storable(notes.plain_of(fields))
         elif key == "image":
-            anew(f"{_XHTML}img").set(f"{_XHTML}src", (value or {}).get("src", ""))
+            anew(f"{_XHTML}img").set(f"{_XHTML}src", storable(str((value or {}).get("src", ""))))
         elif key == "position":
-            anew(f"{_CONTENT}position").attrib.update({_SVG + axis: str(value[axis]) for axis in value or ()})
+            anew(f"{_CONTENT}position").attrib.update(
+                {_SVG + axis: str(value[axis]) for axis in "xy" if axis in (value or ())}
+            )
         elif key == "style":
             properties = topics.properties_of(fields)
             put(part, "style-id", self._style_id(properties) if properties else "")
         elif key == "labels":
             labels = anew(f"{_CONTENT}labels")
-            for label in value or ():
-                etree.SubElement(labels, f"{_CONTENT}label").text = label
+            for label in [value] if isinstance(value, str) else value or ():
+                etree.SubElement(labels, f"{_CONTENT}label").text = storable(str(label))
         elif key == "extensions" and (entry := topics.right_number(fields)):
-            if (count := part.find(".//{*}right-number")) is None:
+            if (right := part.find(".//{*}right-number")) is None:
                 extension = etree.SubElement(
                     markup.child(part, f"{_CONTENT}extensions"), f"{_CONTENT}extension", provider=BALANCED
                 )
-                count = etree.SubElement(etree.SubElement(extension, f"{_CONTENT}content"), f"{_CONTENT}right-number")
-            count.text = entry["content"]
+                right = etree.SubElement(etree.SubElement(extension, f"{_CONTENT}content"), f"{_CONTENT}right-number")
+            right.text = str(entry["content"])
 
     def _style_id(self, properties: Fields) -> str:
-        if found := next((key for key, own in self._styles.items() if own == properties), None):
+        if found := self._style_ids.get(_frozen(properties)):
             return found
-        key = next(key for n in range(len(self._styles) + 1) if (key := f"gistmap{n}") not in self._styles)
+        key = self._style_ids[_frozen(properties)] = next(self._unused_ids)
         style = etree.SubElement(
             markup.child(self.style_book, f"{_STYLE}styles"), f"{_STYLE}style", id=key, type="topic"
         )
         own = etree.SubElement(style, f"{_STYLE}topic-properties")
         for name, value in properties.items():
             prefix, _, local = name.rpartition(":")
-            own.set(f"{{{_PREFIXES[prefix]}}}{local}" if prefix in _PREFIXES else name, str(value))
+            if re.fullmatch(r"[A-Za-z][\w-]*", local, re.A):
+                put(own, f"{{{_PREFIXES[prefix]}}}{local}" if prefix in _PREFIXES else local, str(value))
         self._styles[key], self.has_new_styles = properties, True
         return key
 
 
-def members(sheets: Sequence[Sheet], files: dict[str, bytes]) -> dict[str, bytes]:
+def respelled(fields: Fields, *keys: str) -> Fields:
+    """Bring these parts of the element that it keeps up to date. They are not styles, so they need no others."""
+    if XML in fields:
+        part, speller = markup.element(fields[XML]), _Speller({})
+        was = _fields(part, {})
+        for key in keys:
+            if fields.get(key) != was.get(key):
+                speller.put(part, key, fields.get(key), fields)
+        fields[XML] = markup.text_of(part)
+    return fields
+
+
+def _frozen(properties: Fields) -> frozenset[tuple[str, str]]:
+    return frozenset((name, str(value)) for name, value in properties.items())
+
+
+def content(sheets: Sequence[Sheet], files: dict[str, bytes]) -> str:
+    """Any new styles go into `files`."""
     speller = _Speller(files)
-    book = markup.element(next(sheet.fields[BOOK] for sheet in sheets if BOOK in sheet.fields))
+    book = markup.element(next((sheet.fields[BOOK] for sheet in sheets if BOOK in sheet.fields), _NEW_BOOK))
     whole = etree.Element(book.tag, book.attrib, {**_PREFIXES, **book.nsmap})
     whole.extend(book)
     opening, closing = markup.around(whole)
@@ -188,13 +215,17 @@ def members(sheets: Sequence[Sheet], files: dict[str, bytes]) -> dict[str, bytes
         own = speller.element(sheet.fields, "sheet")
         start, _, rest = _undeclared("".join(markup.around(own))).partition(">")
         parts += [f"{start}>", *nested(sheet.map.root, partial(speller.parts, sheet)), rest]
-    written = files | {"content.xml": "".join([*parts, closing]).encode()}  # Over a later XMind's decoy.
     if speller.has_new_styles:
-        written["styles.xml"] = etree.tostring(speller.style_book, encoding="UTF-8", xml_declaration=True)
+        files["styles.xml"] = etree.tostring(speller.style_book, encoding="UTF-8", xml_declaration=True)
+    return "".join([*parts, closing])
+
+
+def members(text: str, files: dict[str, bytes]) -> dict[str, bytes]:
+    written = {"content.xml": text.encode(), **files}
     manifest = etree.Element(f"{_MANIFEST}manifest", nsmap={None: _MANIFEST[1:-1]})  # type: ignore[dict-item]
     for name in dict.fromkeys([*written, "META-INF/manifest.xml"]):
         kind = "text/xml" if name.endswith(".xml") else mimetypes.guess_type(name)[0] or ""
-        etree.SubElement(manifest, f"{_MANIFEST}file-entry", {"full-path": markup.storable(name), "media-type": kind})
+        etree.SubElement(manifest, f"{_MANIFEST}file-entry", {"full-path": storable(name), "media-type": kind})
     return written | {"META-INF/manifest.xml": etree.tostring(manifest, encoding="UTF-8", xml_declaration=True)}
 
 

@@ -8,8 +8,8 @@ from importlib.metadata import version
 
 from gistmap.formats import limits
 from gistmap.formats.building import nested
-from gistmap.formats.xmind.legacy import BOOK, LISTS, XML
-from gistmap.formats.xmind.topics import Fields
+from gistmap.formats.xmind.legacy import BOOK, LISTS
+from gistmap.formats.xmind.notes import XML, Fields
 from gistmap.formats.xmind.writing import Sheet
 
 
@@ -25,20 +25,24 @@ def sheets_in(files: Mapping[str, bytes]) -> list[Fields]:
         sys.setrecursionlimit(usual)
 
 
-def members(sheets: Sequence[Sheet], files: dict[str, bytes]) -> dict[str, bytes]:
-    content = ", ".join(
+def content(sheets: Sequence[Sheet]) -> str:
+    text = ", ".join(
         f'{_json(_public(sheet.fields))[:-1]}, "rootTopic": {"".join(nested(sheet.map.root, partial(_parts, sheet)))}}}'
         for sheet in sheets
     )
+    return f"[{text}]"
+
+
+def members(text: str, files: dict[str, bytes]) -> dict[str, bytes]:
     metadata = _json({"creator": {"name": "gistmap", "version": version("gistmap")}}).encode()
-    written = {"content.json": f"[{content}]".encode(errors="backslashreplace"), "metadata.json": metadata, **files}
-    listed = {name: {} for name in written if name not in ("manifest.json", "content.xml")}  # type: ignore[var-annotated]
+    written = {"content.json": text.encode(errors="backslashreplace"), "metadata.json": metadata, **files}
+    listed: Fields = {name: {} for name in written}
     return written | {"manifest.json": _json({"file-entries": listed}).encode()}
 
 
 def _parts(sheet: Sheet, key: str) -> Iterator[str | list[str]]:
     """The nesting is written here, because `json` recurses and a deep map would exhaust it."""
-    topic, groups = sheet.topic(key)
+    topic, groups = sheet.topics[key]
     yield _json(_public(topic))[:-1]
     for number, (group, keys) in enumerate(groups.items()):
         yield (", " if number else ', "children": {') + f'"{group}": ['

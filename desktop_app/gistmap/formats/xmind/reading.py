@@ -4,25 +4,27 @@ import json
 from collections.abc import Mapping
 from dataclasses import replace
 
-from gistmap.core.mindmap import Foreign, Link, MindMap, Side
+from gistmap.core.mindmap import Foreign, Link, MindMap, Node, Side
 from gistmap.formats.building import DEEP_FLOATING, Builder, number
-from gistmap.formats.xmind import topics
-from gistmap.formats.xmind.topics import ATTACHED, GROUP, XMIND, Fields
+from gistmap.formats.xmind import attachments, notes, topics
+from gistmap.formats.xmind.notes import SHOWN, XML, Fields
+from gistmap.formats.xmind.topics import ATTACHED, GROUP, PICTURE, XMIND
 
 _BARE = {"id", "class", "title", "branch"}
 
 
-def sheet(fields: Fields, files: Mapping[str, bytes], kept: tuple[tuple[str, bytes], ...]) -> MindMap:
+def sheet(fields: Fields, files: Mapping[str, bytes]) -> MindMap:
     root, builder = fields.pop("rootTopic"), Builder()
     layout = topics.layout_of(root)
     stack: list[tuple[Fields, str | None, Side | None, int]] = [(root, None, None, 0)]
+    bounded: set[str] = set()  # A boundary finds its topics by the ids in their markup.
     while stack:
         topic, parent, side, sums = stack.pop()
         children = _in_order(topic)
-        is_bare = _BARE.issuperset(topic) and parent is not None and side is None
-        extras = (*topics.extras_of(topic), *[DEEP_FLOATING] * (topic.get(GROUP) == "detached" and not side))
-        foreign = None if is_bare else Foreign(XMIND, json.dumps(topic), extras)
-        key = builder.add(replace(topics.node_of(topic, files), sums=sums, foreign=foreign), parent, side)
+        bounded.update(topic.get(ATTACHED, ()))
+        is_bare = _BARE.issuperset(topic) and parent is not None and side is None and topic.get("id") not in bounded
+        node = topics.node_of(topic, files) if is_bare else _with_markup(topic, files, is_main=side is not None)
+        key = builder.add(replace(node, sums=sums), parent, side)
         sides = _sides(root, children) if parent is None else [None] * len(children)
         stack += reversed([(child, key, side, sums) for (child, sums), side in zip(children, sides, strict=True)])
     links, loose = list[Link](), []
@@ -34,8 +36,22 @@ def sheet(fields: Fields, files: Mapping[str, bytes], kept: tuple[tuple[str, byt
         else:
             loose.append(relationship)
     topics.put(fields, relationships=loose)
-    foreign = Foreign(XMIND, json.dumps(fields), ("links of boundaries",) * len(loose), kept)
+    kept = attachments.in_use(files, json.dumps(fields, ensure_ascii=False))
+    foreign = Foreign(XMIND, json.dumps(fields), ("links of boundaries",) * len(loose), tuple(kept.items()))
     return replace(builder.finish(links), name=str(fields.get("title") or ""), layout=layout, foreign=foreign)
+
+
+def _with_markup(topic: Fields, files: Mapping[str, bytes], is_main: bool) -> Node:
+    """The node holds its own attached files, so that they are pasted and deleted with it."""
+    topics.put(topic, **{SHOWN: notes.shown(topic)})
+    node = topics.node_of(topic, files)
+    extras = (*topics.extras_of(topic), *[DEEP_FLOATING] * (topic.get(GROUP) == "detached" and not is_main))
+    topics.put(topic, **{PICTURE: node.picture and topics.digest(node.picture)})
+    text = json.dumps(topic, ensure_ascii=False)
+    own = attachments.named_in(text, files)
+    if text.count(name := topics.image_name(topic)) <= 1 + (XML in topic):  # Nothing but its picture names that file.
+        own.pop(name, None)
+    return replace(node, foreign=Foreign(XMIND, json.dumps(topic), extras, tuple(own.items())))
 
 
 def _in_order(topic: Fields) -> list[tuple[Fields, int]]:

@@ -1,0 +1,67 @@
+"""The kept markup and files of a map, less what has been erased or deleted since they were read."""
+
+import json
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
+from gistmap.core import sheets
+from gistmap.core.mindmap import Link, MindMap, Node
+from gistmap.formats.building import own_markup
+from gistmap.formats.xmind import attachments, legacy, notes, topics, writing
+from gistmap.formats.xmind.notes import SHOWN
+from gistmap.formats.xmind.topics import PICTURE, XMIND
+
+_ID = re.compile(r'"id": "([^"]*)"')
+
+
+def refreshed(mindmap: MindMap) -> MindMap:
+    maps = sheets.sheets_of(mindmap)
+    owners = [owner for sheet in maps for owner in (sheet, *sheet.nodes.values(), *sheet.links)]
+    ids = {key for owner in owners for key in _ID.findall(own_markup(owner, XMIND) or "")}  # type: ignore[arg-type]
+    ids.update(key[1:] for sheet in maps for key in sheet.nodes)
+    return replace(sheets.bound([_sheet(sheet, ids) for sheet in maps], mindmap.place), document=mindmap.document)
+
+
+def _sheet(sheet: MindMap, ids: Collection[str]) -> MindMap:
+    own = sheet.foreign if own_markup(sheet, XMIND) else None
+    files = dict(own.files if own else ())
+    sheet = sheet.changed(*(_node(node, files) for node in sheet.nodes.values()))
+    sheet = replace(sheet, links=tuple(map(_link, sheet.links)))
+    if own is None:
+        return sheet
+    fields = json.loads(own.markup)
+    topics.put(fields, relationships=writing.loose_links(fields, ids))
+    if sheet.name and "title" in fields:
+        fields["title"] = sheet.name
+    text = json.dumps(legacy.respelled(fields, "title", "relationships"))
+    named = '"'.join([text, *(own_markup(node, XMIND) or "" for node in sheet.nodes.values())])
+    files = attachments.with_comments_on(attachments.in_use(files, named), ids)
+    return replace(sheet, foreign=replace(own, markup=text, files=tuple(files.items())))
+
+
+def _node(node: Node, files: Mapping[str, bytes]) -> Node:
+    if not node.foreign or not own_markup(node, XMIND):
+        return node
+    was = topics.node_of(topic := json.loads(node.foreign.markup), files)
+    has_picture = bool(was.picture or PICTURE in topic)
+    if (was.text, was.note, has_picture and not node.picture) == (node.text, node.exported_note, False):
+        return node
+    if not notes.update(dict(topic), node.exported_note):  # The markup stays, so that its loss can be reported.
+        return node
+    topics.update(
+        topic, replace(was, text=node.text, runs=node.runs, note=node.exported_note, picture=node.picture), dict(files)
+    )
+    topics.put(
+        topic, **{SHOWN: SHOWN in topic and node.exported_note, PICTURE: node.picture and topics.digest(node.picture)}
+    )
+    text = json.dumps(legacy.respelled(topic, "title", "image"), ensure_ascii=False)
+    own = attachments.named_in(text, dict(node.foreign.files))
+    return replace(node, foreign=replace(node.foreign, markup=json.dumps(topic), files=tuple(own.items())))
+
+
+def _link(link: Link) -> Link:
+    if not link.foreign or not own_markup(link, XMIND):
+        return link
+    fields = writing.relabelled(json.loads(link.foreign.markup), link.label)
+    return replace(link, foreign=replace(link.foreign, markup=json.dumps(legacy.respelled(fields, "title"))))
