@@ -1,0 +1,187 @@
+"""The text under a heading or an item. A quotation shows as its words, and anything else as it was typed."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import product, takewhile
+from operator import eq
+from typing import NamedTuple
+
+from gistmap.core import diffs
+from gistmap.formats.markdown import blocks, inline, splicing
+from gistmap.formats.markdown.blocks import BLANK, Block, Passage
+from gistmap.formats.markdown.inline import SCRIPTS, Segment
+from gistmap.formats.markup import storable
+
+_HARD_BREAK = re.compile(r"(?<!\\)((?:\\\\)*)\\$")
+_SCRIPT = re.compile(r"`[^`\n]*`|<(su[bp])>([^<\n]*)</\1>")  # In code, a tag is only text.
+_ESCAPED_MARK = re.compile(r"^([ \t]*\d*)\\(?=[-+*#=.)])")
+_UNASSIGNED = 0x40000  # From here on, code points can stand for whole lines in a comparison.
+
+
+class _Line(NamedTuple):
+    prefix: str  # The indent, and a quotation's mark.
+    source: str
+    suffix: str  # Spaces, and a hard break.
+    passage: int | None  # None for the blank line that stands for a list between two passages.
+
+
+def note_of(block: Block) -> str:
+    if len(block.passages) == 1 and not block.passages[0].lines:
+        return ""
+    lines, is_quote = _lines(block)
+    return "\n".join(_shown(line.source, is_quote) for line in lines)
+
+
+def quoted(note: str, margin: str) -> list[str]:
+    """Each line ends in Markdown's hard break."""
+    lines = (f"{margin}> {inline.guarded(inline.literal(line))}" for line in storable(note).split("\n"))
+    return "\\\n".join(lines).split("\n") if note.strip() else []
+
+
+def with_scripts(text: str) -> str:
+    return _SCRIPT.sub(lambda match: SCRIPTS[match[1]](match[2]) if match[1] else match[0], text)
+
+
+def shifted(block: Block, old_margin: int, margin: str) -> list[Passage]:
+    """The passages at a new margin."""
+    return [
+        replace(p, lines=[margin + _unindented(line, old_margin) if line.strip(BLANK) else line for line in p.lines])
+        for p in block.passages
+    ]
+
+
+def edited(block: Block, note: str, margin: str, losses: list[str]) -> list[Passage]:
+    """The passages with only those lines changed that the note has changed."""
+    if note == (was := note_of(block)):
+        return block.passages
+    first = block.passages[0]
+    if not note.strip() or (len(block.passages) == 1 and first.lines == quoted(was, margin)):
+        gap = first.gap if first.lines else "\n" * bool(block.level)
+        return [replace(first, gap=gap, lines=quoted(note, margin))]
+    old, is_quote = _lines(block)
+    new = (storable(note) if is_quote else re.sub(r"(?<![ \t])[ \t]+$", "", storable(note), flags=re.M)).split("\n")
+    codes: dict[str, str] = {}
+    shown = [_shown(line.source, is_quote) for line in old]
+    texts = ("".join(codes.setdefault(s, chr(_UNASSIGNED + len(codes))) for s in side) for side in (shown, new))
+    lines, done, shift = [], 0, 0
+    prefix = min(
+        (line.prefix for line in old if line.source and line.prefix.startswith(margin)), key=len, default=margin
+    )
+    for start, end, added in diffs.changes(*texts):
+        lines += old[done:start]
+        typed = new[start + shift : start + shift + len(added)]
+        sources = (
+            _sources([line.source for line in old[start:end]], "\n".join(typed), is_quote, losses) if added else []
+        )
+        for n, source in enumerate(sources):
+            if len(sources) == end - start and source and old[start + n].source:
+                line = old[start + n]._replace(source=source)
+                is_lazy = blocks.width(line.prefix) < block.margin and not source[0].isalnum()
+                lines.append(line._replace(prefix=prefix) if is_lazy else line)
+            else:
+                passage = old[max(0, start - 1) if start == end else start].passage
+                passage = old[start].passage if passage is None and start == end else passage or 0
+                lines.append(_Line(prefix if source else prefix.rstrip(), source, "", passage))
+        done, shift = end, shift + len(added) - (end - start)
+    lines += old[done:]
+    if is_quote:  # On the last line, a hard break would show as a backslash.
+        lines[-1] = lines[-1]._replace(suffix=lines[-1].suffix.replace("\\", ""))
+    return _passages(block, lines)
+
+
+def protected(block: Block) -> list[Passage]:
+    """The passages with a backslash on each line that would otherwise be read as a heading or an item."""
+    passages = []
+    for passage in block.passages:
+        lines = [block.prefix + "x" if block.is_item else "# x", *passage.gap.split("\n")[:-1], *passage.lines]
+        skipped = len(lines) - len(passage.lines)
+        for found in list(blocks.scanned(lines))[2:]:
+            start = next(n for n in range(found.line, len(lines)) if lines[n].strip(BLANK)) + ("\n" in found.suffix)
+            lines[start] = re.sub(r"^[ \t]*\d*", r"\g<0>\\", lines[start])
+        passages.append(replace(passage, lines=lines[skipped:]))
+    return passages
+
+
+def _passages(block: Block, lines: Sequence[_Line]) -> list[Passage]:
+    """Lines that are no longer divided by a blank one join the passage before them."""
+    passages = [replace(passage, lines=[]) for passage in block.passages]
+    place, is_divided = 0, True
+    for line in lines:
+        if line.passage is not None:
+            place = max(place, line.passage) if is_divided else place
+            passages[place].lines.append(line.prefix + line.source + line.suffix)
+        elif is_divided:
+            continue
+        else:
+            passages[place].lines.append("")
+        is_divided = line.passage is None
+    for passage in passages:
+        filled = [n for n, line in enumerate(passage.lines) if line.strip(BLANK)]
+        passage.lines = passage.lines[filled[0] : filled[-1] + 1] if filled else []
+    return protected(replace(block, passages=passages))
+
+
+def _sources(old: Sequence[str], text: str, is_quote: bool, losses: list[str]) -> list[str]:
+    """The source of some neighbouring lines that now show this text."""
+    newline = Segment("text", "\n", "\n")
+    parts = [part for line in old for part in (newline, *(inline.segments if is_quote else _segments)(line))][1:]
+    if not is_quote:
+        return inline.joined(splicing.spliced(parts, text, str, losses)).split("\n")
+    for is_strict, model, line_break in product((False, True), (parts, splicing.as_tags(parts)), ("\n", "<br>")):
+        lost: list[str] = []
+        changed = splicing.spliced(model, text, lambda t: inline.literal(t, line_break), lost, is_strict=is_strict)  # noqa: B023
+        sources = inline.joined(splicing.pruned(changed, lost)).split("\n")
+        sources = [inline.guarded(source, old[n] if n < len(old) else "") for n, source in enumerate(sources)]
+        if "\n".join(_shown(source, True) for source in sources) == text:
+            losses += lost
+            return sources
+    losses.append(splicing.REWRITTEN)
+    return [inline.guarded(inline.literal(line)) for line in text.split("\n")]
+
+
+def _lines(block: Block) -> tuple[list[_Line], bool]:
+    """The note's lines, and whether it is a quotation."""
+    margin, pairs = block.margin, list[tuple[str, int | None]]()
+    for number, passage in enumerate(block.passages):
+        pairs += [("", None)] * bool(pairs and passage.lines) + [(line, number) for line in passage.lines]
+    bodies = [_unindented(line, margin).rstrip(BLANK) for line, _ in pairs]
+    indents = sorted({blocks.indent_of(body) for body in bodies if body}) or [""]
+    indent = sum(takewhile(bool, map(eq, indents[0], indents[-1])))  # The length of what they all start with.
+    is_quote = indent < 4 and all(body[indent] == ">" for body in bodies if body)
+    lines = []
+    for (line, place), body in zip(pairs, bodies, strict=True):
+        whole = body[indent + 1 :].lstrip(" \t") if is_quote else body[indent:]
+        source = _HARD_BREAK.sub(r"\1", whole).rstrip(" \t") if is_quote else whole
+        end = len(line.rstrip(BLANK)) - len(whole) + len(source)
+        if line.endswith(source, 0, end):
+            lines.append(_Line(line[: end - len(source)], source, line[end:], place))
+        else:  # The margin is in the middle of a tab, whose rest shows as spaces.
+            lines.append(_Line(" " * (margin + indent), source, line[end:], place))
+    return lines, is_quote
+
+
+def _unindented(line: str, margin: int) -> str:
+    indent = blocks.indent_of(line)[:margin]
+    if "\t" not in indent:
+        return line[len(indent) :]
+    count = next((n for n in range(len(indent)) if blocks.width(indent[:n]) >= margin), len(indent))
+    return " " * (blocks.width(indent[:count]) - margin) + line[count:]
+
+
+def _shown(source: str, is_quote: bool) -> str:
+    return inline.node_of(source).text if is_quote else "".join(part.text for part in _segments(source))
+
+
+def _segments(source: str) -> Iterator[Segment]:
+    """Of a line that shows as typed, but for raised and lowered text, and the backslash that `protected` adds."""
+    place, bare = 0, _ESCAPED_MARK.sub(r"\1", source)
+    if bare != source and any(mark.fullmatch(bare) for mark in (blocks.ITEM, blocks.HEADING, blocks.UNDERLINE)):
+        place = source.index("\\") + 2
+        yield Segment("escape", source[:place], bare[: place - 1])
+    for match in _SCRIPT.finditer(source, place):
+        if match[1]:
+            yield Segment("text", source[place : match.start()], source[place : match.start()])
+            yield Segment(match[1], match[0], with_scripts(match[0]))
+            place = match.end()
+    yield Segment("text", source[place:], source[place:])
