@@ -59,7 +59,7 @@ def test_an_edit_keeps_the_markup_around_it(edit, frame, old, new, before, after
     ("words", "source", "lack"), [("B", "[B](b.html)", "link"), ("fig", "![fig](fig.png)", "image")]
 )
 def test_what_goes_with_deleted_words_is_reported(edit, words, source, lack):
-    after = edit(f"# {LINE}", "Run", replacing(words, ""), f"1 {lack} with deleted words")
+    after = edit(f"# {LINE}", "Run", replacing(words, ""), f"1 {lack} of deleted words")
     assert after == f"# {LINE}".replace(source, "")
 
 

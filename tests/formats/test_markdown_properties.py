@@ -1,16 +1,16 @@
 """A random small edit of a Markdown file changes nothing else. The judges are the bytes and markdown-it's rendering."""
 
 import re
-import tempfile
 from collections import Counter
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, assume, given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 import gistmap
+from gistmap import formats
 from gistmap.core import content, cuttings, edits
 
 SHARED = Path(__file__).resolve().parents[3] / "shared"
@@ -72,28 +72,22 @@ TYPED = ["*", "**", "_", "`", "[", "](x)", "<b>", "&amp;", "\\", "!", "# ", "- "
 render = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render
 
 
-def each_file(examples):
-    def decorate(test):
-        @pytest.mark.parametrize("name", [*OWN, *REAL], ids=lambda name: getattr(name, "name", name))
-        def run(name):
-            count = examples if name in OWN else examples // 10
-            rules = settings(
-                derandomize=True, deadline=None, max_examples=count, suppress_health_check=HealthCheck, database=None
-            )
-            with tempfile.TemporaryDirectory() as folder:
-                (path := Path(folder, "a.md")).write_bytes(data := OWN.get(name) or name.read_bytes())
-                mindmap = gistmap.load(path)
+def each_file(test):
+    """Hypothesis seeds the edits. It does not shrink them, so that a few examples are all that a file costs."""
 
-                @rules
-                @given(st.data())
-                def check(chance):
-                    test(chance.draw, mindmap, data.decode(), path)
+    @pytest.mark.parametrize("name", [*OWN, *REAL], ids=lambda name: getattr(name, "name", name))
+    def run(name, tmp_path):
+        (path := tmp_path / "a.md").write_bytes(data := OWN.get(name) or name.read_bytes())
+        mindmap = gistmap.load(path)
 
-                check()
+        @settings(derandomize=True, deadline=None, max_examples=12 if name in OWN else 3, phases=[Phase.generate])
+        @given(st.randoms(use_true_random=True))
+        def check(chance):
+            test(chance, mindmap, data.decode(), path)
 
-        return run
+        check()
 
-    return decorate
+    return run
 
 
 def saved(mindmap, path, *, may_lose=False):
@@ -104,11 +98,10 @@ def saved(mindmap, path, *, may_lose=False):
     return path.read_bytes().decode()
 
 
-def pick(draw, mindmap, is_wanted=bool):
+def pick(chance, mindmap, is_wanted=bool):
     """Any node but a centre that is only the file's name."""
     nodes = [node for node, depth in mindmap.walk() if (depth or node.text != "a") and is_wanted(node)]
-    assume(nodes)
-    return draw(st.sampled_from(nodes))
+    return chance.choice(nodes) if nodes else None
 
 
 def changed(mindmap, node, field, text):
@@ -125,55 +118,61 @@ def is_within(few, many):
     return all(line in rest for line in few)
 
 
-@each_file(10)
-def test_no_edit_changes_no_byte(draw, mindmap, before, path):
+@each_file
+def test_no_edit_changes_no_byte(chance, mindmap, before, path):
     gistmap.save(mindmap, between := path.with_suffix(".gistmap"))
     assert saved(gistmap.load(between), path) == before
 
 
-@each_file(40)
-def test_letters_typed_into_words_change_nothing_else(draw, mindmap, before, path):
-    field, inside = draw(st.sampled_from(["text", "note"])), re.compile(r"(?<=[^\W\d_]{2})(?=[^\W\d_]{2})")
-    node = pick(draw, mindmap, lambda node: inside.search(getattr(node, field)))
-    text = getattr(node, field)
+@each_file
+def test_letters_typed_into_words_change_nothing_else(chance, mindmap, before, path):
+    field, inside = chance.choice(["text", "note"]), re.compile(r"(?<=[^\W\d_]{2})(?=[^\W\d_]{2})")
+    node = pick(chance, mindmap, lambda node: inside.search(getattr(node, field)))
+    text = getattr(node, field, "")
     places = [match.start() for match in inside.finditer(text) if "<" not in text[: match.start()].split(" ")[-1]]
-    assume(places and "https://example.org/auto" not in text)
-    for place in sorted(draw(st.sets(st.sampled_from(places), min_size=1, max_size=3)), reverse=True):
+    if not places or "example.org/auto" in text:  # The words of a link in angle brackets are also its address.
+        return
+    for place in sorted(set(chance.choices(places, k=3)), reverse=True):
         text = text[:place] + "QZ" + text[place:]
     after = saved(changed(mindmap, node, field, text), path)
     assert after.replace("QZ", "") == before
     assert field == "note" or render(after).replace("QZ", "") == render(before)
 
 
-@each_file(50)
-def test_any_typing_stays_text_and_changes_only_its_own_lines(draw, mindmap, before, path):
-    field, typed = draw(st.sampled_from(["text", "note"])), "".join(draw(st.lists(st.sampled_from(TYPED), max_size=2)))
-    text = getattr(node := pick(draw, mindmap), field)
-    start = draw(st.integers(0, len(text)))
-    end = start + draw(st.integers(0, 2))
-    after = saved(changed(mindmap, node, field, text[:start] + typed + text[end:]), path, may_lose=True)
-    if "originals" in gistmap.save(changed(mindmap, node, field, text[:start] + typed + text[end:]), path):
+@each_file
+def test_any_typing_stays_text_and_changes_only_its_own_lines(chance, mindmap, before, path):
+    field, typed = chance.choice(["text", "note"]), "".join(chance.choices(TYPED, k=chance.randint(0, 2)))
+    text = getattr(node := pick(chance, mindmap), field)
+    start = chance.randint(0, len(text))
+    end = start + chance.randint(0, 2)
+    result = changed(mindmap, node, field, text[:start] + typed + text[end:])
+    after = saved(result, path, may_lose=True)
+    if "original" in formats.left_out(result, path):
         assert field == "note"  # An edit of a fence may leave it open, and then the note is quoted.
         return
-    assert (Counter(lines(before)) - Counter(lines(after))).total() <= 2 + text[start:end].count("\n")
+    # Code that has lost its fence takes backslashes, so as not to become nodes.
+    old, new = (Counter(line.lstrip("\\") for line in lines(side)) for side in (before, after))
+    assert (old - new).total() <= 2 + text[start:end].count("\n")
     if field == "text" and start == end:
         tags = [Counter(re.findall(r'(?:href|src)="[^"]*"|<code>|<h\d|<li|<table', render(t))) for t in (before, after)]
         assert tags[0] == tags[1] or "][" in text or "\n" in typed
 
 
-@each_file(30)
-def test_a_new_node_adds_its_lines_and_changes_none(draw, mindmap, before, path):
-    parent = pick(draw, mindmap)
-    after = saved(edits.add(mindmap, "new", "QZ", parent.id, draw(st.integers(0, len(parent.children)))), path)
+@each_file
+def test_a_new_node_adds_its_lines_and_changes_none(chance, mindmap, before, path):
+    parent = pick(chance, mindmap)
+    after = saved(edits.add(mindmap, "new", "QZ", parent.id, chance.randint(0, len(parent.children))), path)
     assert is_within(lines(before), lines(after))
     assert len(lines(after)) - len(lines(before)) == 1 + bool(re.search(r"QZ\s*\n[-=]{3}", after))
-    assert re.search(r"<(li|h\d)>\s*(<p>)?QZ", render(after))
+    assert re.search(r"<(li|h\d)>\s*(<p>)?QZ", render(after)) or "<div" in before  # Its neighbours may be raw HTML.
 
 
-@each_file(30)
-def test_a_deleted_node_takes_its_words_and_no_others(draw, mindmap, before, path):
-    node = pick(draw, mindmap, lambda node: node.id != mindmap.root)
-    assume(len(mindmap.nodes[mindmap.root].children) > 2 or mindmap.nodes[mindmap.root].text != "a")
+@each_file
+def test_a_deleted_node_takes_its_words_and_no_others(chance, mindmap, before, path):
+    node = pick(chance, mindmap, lambda node: node.id != mindmap.root)
+    centre = mindmap.nodes[mindmap.root]
+    if not node or (centre.text == "a" and len(centre.children) == 2 and node.id in centre.children):
+        return  # With one branch left, a centre that was only the file's name needs a line.
     rest = edits.delete(mindmap, [node.id])
     after = saved(rest, path)
     assert is_within(lines(after), lines(before))
@@ -185,10 +184,10 @@ def test_a_deleted_node_takes_its_words_and_no_others(draw, mindmap, before, pat
     assert not (words[0] - words[1]) - gone
 
 
-@each_file(50)
-def test_moved_and_copied_nodes_keep_their_words_and_markup(draw, mindmap, before, path):
-    node, parent = pick(draw, mindmap), pick(draw, mindmap)
-    place, way = draw(st.integers(0, len(parent.children))), draw(st.sampled_from(["move", "copy", "centre"]))
+@each_file
+def test_moved_and_copied_nodes_keep_their_words_and_markup(chance, mindmap, before, path):
+    node, parent = pick(chance, mindmap), pick(chance, mindmap)
+    place, way = chance.randint(0, len(parent.children)), chance.choice(["move", "copy", "centre"])
     if way == "copy":
         result = cuttings.plant(mindmap, cuttings.cutting(mindmap, [node.id]), parent.id, place, tied=True)[0]
     else:

@@ -77,7 +77,7 @@ def edited(block: Block, note: str, margin: str, losses: list[str]) -> list[Pass
         for n, source in enumerate(sources):
             if len(sources) == end - start and source and old[start + n].source:
                 line = old[start + n]._replace(source=source)
-                is_lazy = blocks.width(line.prefix) < block.margin and not source[0].isalnum()
+                is_lazy = blocks.width(line.prefix) < block.margin and source[0] != old[start + n].source[0]
                 lines.append(line._replace(prefix=prefix) if is_lazy else line)
             else:
                 passage = old[max(0, start - 1) if start == end else start].passage

@@ -87,7 +87,7 @@ def _changed(part: Segment, made: list[diffs.Change], spell: Spelling, losses: l
         return "".join(words + spell(c.text) for words, c in zip(kept, made, strict=True)) + old[made[-1].end :]
 
     if not (text := applied(part.text, str)):
-        losses += ["images with deleted words"] * (part.kind == "image")
+        losses += ["images of deleted words"] * (part.kind == "image")
         return _GONE
     if part.kind == "text" and not is_strict:
         source = applied(part.source, spell)
@@ -128,7 +128,7 @@ def pruned(parts: Sequence[Segment], losses: list[str], url: str = "") -> list[S
     for part in parts:
         opening = result[-2] if part.nesting < 0 and len(result) > 1 and result[-1] is _GONE else _GONE
         if (opening.kind, opening.nesting) == (part.kind, 1) and not (url and opening.url == url):
-            losses += ["links with deleted words"] * (part.kind == "link")
+            losses += ["links of deleted words"] * (part.kind == "link")
             del result[-2:]
             part = _GONE
         if part is not _GONE or result[-1:] != [_GONE]:

@@ -108,7 +108,7 @@ class _Writer:
 
     def _family(self, was: Block | None, parent: Block, keys: Sequence[str], depth: int) -> Iterator[Any]:
         """Writes a node's note and its children's lines. After each child it gives the same for that child."""
-        nodes = [self._map.nodes[key] for key in keys]
+        nodes = [_with_scripts(self._map.nodes[key]) for key in keys]
         olds = [self._old(node) for node in nodes]
         stayed = [old if old and was and old.parent == was.line and _kind(old, parent) else None for old in olds]
         starts = sorted(old.line for old in stayed if old and old.is_item)
@@ -199,8 +199,6 @@ class _Writer:
         if old is None or self._repairs.get(node.id, 0) >= _NEW_LINES:
             source = inline.source_of(node)
         else:
-            if own_markup(node, FIRST_RELEASE):  # It showed the tags of raised and lowered text.
-                node = retyped(node, notes.with_scripts(node.text)) if "<su" in old.source.replace("\\<", "") else node
             source = splicing.edited(old.source, node, self.losses)
             if block is old and source == old.source:
                 return old
@@ -229,7 +227,6 @@ class _Writer:
                 if old.is_item != block.is_item:
                     block.passages = [replace(p, gap=p.gap or "\n", list_gap=None) for p in notes.protected(block)]
                     block.passages[0].gap *= bool(block.passages[0].lines)
-            note = notes.with_scripts(note) if own_markup(node, FIRST_RELEASE) else note
         if not note and len(block.passages) == 1 and not block.passages[0].lines:
             return block
         passages = notes.edited(block, note, _margin(block), self.losses)
@@ -279,6 +276,13 @@ def _numbered_first(block: Block, siblings: list[Block | None], *, is_tight: boo
     first = 1 if is_tight else min((int(number[0]) for number in numbers if number), default=1)
     prefix = re.sub(r"\d+", str(first), block.prefix)
     return block if prefix == block.prefix else replace(block, prefix=prefix)
+
+
+def _with_scripts(node: Node) -> Node:
+    """The first release showed the tags of raised and lowered text, which must not be taken for typed text."""
+    if not re.search(r"(?<!\\)<su[bp]>", own_markup(node, FIRST_RELEASE) or ""):
+        return node
+    return replace(retyped(node, notes.with_scripts(node.text)), note=notes.with_scripts(node.note))
 
 
 def _of_first_release(markup: str) -> Block:
