@@ -38,7 +38,7 @@ def main(book):
         window.drafting.open_files([Path(book)])
         application.exec()
         timer.stop()
-        assert len(window.editor.map.document.text) > 300_000, "only a part was mapped"
+        assert len(window.session.map.document.text) > 300_000, "only a part was mapped"
         print(f"{longest_gap(ticks):.2f} {longest_gap([*chances, ticks[-1]]):.2f}")
 
 

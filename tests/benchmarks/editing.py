@@ -58,14 +58,14 @@ def timed(act):
 def edit(window, zoom):
     chance, times = random.Random(1), []
     for _ in range(ROUNDS):
-        window.editor.select(chance.choice(sorted(window.editor.map.parents)))
+        window.session.select(chance.choice(sorted(window.session.map.parents)))
         if zoom is None:
             window.canvas.fit()
         else:
-            window.canvas.look_at(window.canvas.shapes[window.editor.selected].rect.center(), zoom)
+            window.canvas.look_at(window.canvas.shapes[window.session.selected].rect.center(), zoom)
         QApplication.processEvents()
         times += [timed(lambda key=key: QTest.keyClick(QApplication.focusWidget(), *key)) for key in KEYS]
-    assert window.editor.history.count() > 3 * ROUNDS, "the keys did not reach the map"
+    assert window.session.history.count() > 3 * ROUNDS, "the keys did not reach the map"
     return f"median {statistics.median(times):.1f} ms, 95% within {statistics.quantiles(times, n=20)[-1]:.1f} ms"
 
 
@@ -83,7 +83,7 @@ def main():
                     print(f"{size} nodes, {layout}, {view}: {edit(window, zoom)}")
         gistmap.save(planted(range(1000)), path := Path(folder, "chain.gistmap"))
         opening = timed(lambda: window.present(gistmap.load(path), path))
-        saving = timed(lambda: gistmap.save(window.editor.map, path))
+        saving = timed(lambda: gistmap.save(window.session.map, path))
         print(f"A chain 1,000 deep: opened and drawn in {opening:.0f} ms, saved in {saving:.0f} ms")
         window.close()
     application.quit()

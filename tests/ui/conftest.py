@@ -25,7 +25,7 @@ def blank(qtbot, told, tmp_path):
         window.show()
     yield window
     window.canvas.typing.finish(keep=False)
-    window.editor.history.setClean()
+    window.session.history.setClean()
     window.close()
     window.deleteLater()
 
@@ -85,11 +85,11 @@ class Person:
 
     @property
     def selected(self):
-        return [self.window.editor.map.nodes[key].text for key in self.window.editor.selection]
+        return [self.window.session.map.nodes[key].text for key in self.window.session.selection]
 
     @property
     def texts(self):
-        return [node.text for node, _ in self.window.editor.map.walk()]
+        return [node.text for node, _ in self.window.session.map.walk()]
 
 
 @pytest.fixture
@@ -104,6 +104,6 @@ def own(blank, person):
     person.type("Top")
     person.press("Return")
     person.paste("A\n\ta1\n\ta2\n\t\tdeep\n\ta3\nB\n\tb1\nC")
-    blank.editor.start(edits.move(blank.editor.map, blank.editor.selection, blank.editor.map.root, side="right"))
+    blank.session.start(edits.move(blank.session.map, blank.session.selection, blank.session.map.root, side="right"))
     blank.canvas.fit()
     return blank

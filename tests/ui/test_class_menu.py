@@ -35,7 +35,7 @@ def test_print_shows_its_pages(window, opened, qtbot):
 def test_the_teacher_picks_the_blanks_by_clicking(window, opened, qtbot, tmp_path, monkeypatch):
     dialog = opened("worksheet")
     stage = dialog.stage
-    for key in stage.marked ^ set(window.editor.map.saying("Pigments")):
+    for key in stage.marked ^ set(window.session.map.saying("Pigments")):
         qtbot.mouseClick(
             stage, Qt.MouseButton.LeftButton, pos=stage.transform().map(stage.area_of(key).center()).toPoint()
         )
@@ -48,7 +48,7 @@ def test_the_teacher_picks_the_blanks_by_clicking(window, opened, qtbot, tmp_pat
 
 
 def test_the_quiz_hides_reveals_and_brings_back_what_was_missed(window, opened, qtbot):
-    dialog, before = opened("quiz"), window.editor.map
+    dialog, before = opened("quiz"), window.session.map
     first, asked = dialog.quiz.current, []
     assert first.answer not in [shape.node.text for shape in dialog.stage.shapes] + dialog.prompt.text().split()
     while blank := dialog.quiz.current:
@@ -57,7 +57,7 @@ def test_the_quiz_hides_reveals_and_brings_back_what_was_missed(window, opened, 
         qtbot.keyClicks(dialog, "2" if asked else "1")
         asked.append(blank)
     assert (asked.count(first), dialog.prompt.text().startswith(f"You knew {len(asked) - 2} of")) == (2, True)
-    assert window.editor.map is before
+    assert window.session.map is before
 
 
 def test_presenting_goes_a_branch_at_a_time(window, opened, qtbot):

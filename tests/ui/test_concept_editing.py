@@ -13,8 +13,8 @@ def drafted(window, person, finish):
 
 
 def triples(window):
-    nodes = window.editor.map.nodes
-    return {(nodes[k.start].text, k.label, nodes[k.end].text) for k in window.editor.map.shown_links}
+    nodes = window.session.map.nodes
+    return {(nodes[k.start].text, k.label, nodes[k.end].text) for k in window.session.map.shown_links}
 
 
 def test_each_kind_keeps_its_edits_and_both_are_saved(window, person, finish, tmp_path, monkeypatch):
@@ -25,7 +25,7 @@ def test_each_kind_keeps_its_edits_and_both_are_saved(window, person, finish, tm
     person.press("Ctrl+3")
     monkeypatch.setattr(dialogs, "ask_save_path", lambda *args: tmp_path / "a.gistmap")
     person.press("Ctrl+S")
-    assert ("y" in person.texts, gistmap.load(tmp_path / "a.gistmap")) == (True, window.editor.map)
+    assert ("y" in person.texts, gistmap.load(tmp_path / "a.gistmap")) == (True, window.session.map)
 
 
 def test_a_map_from_nothing_by_keys(blank, person):
@@ -40,11 +40,11 @@ def test_a_map_from_nothing_by_keys(blank, person):
 
 def test_a_dragged_concept_is_pinned_and_tidying_leaves_it(drafted, person, finish):
     person.drag(person.spot("chlorophyll"), QPoint(70, drafted.canvas.height() - 40))
-    before = drafted.editor.map
+    before = drafted.session.map
     person.press("Ctrl+T")
     finish()
-    assert drafted.editor.node == before.nodes[drafted.editor.selected]
-    assert (drafted.commands["pin"].isChecked(), drafted.editor.map != before) == (True, True)
+    assert drafted.session.node == before.nodes[drafted.session.selected]
+    assert (drafted.commands["pin"].isChecked(), drafted.session.map != before) == (True, True)
 
 
 def test_the_slider_hides_weak_links_and_gives_them_back(drafted):
@@ -56,8 +56,8 @@ def test_the_slider_hides_weak_links_and_gives_them_back(drafted):
 
 
 def test_a_link_shows_its_sentence(drafted):
-    link = next(link for link in drafted.editor.map.links if link.label)
-    drafted.editor.select_link(link.id)
+    link = next(link for link in drafted.session.map.links if link.label)
+    drafted.session.select_link(link.id)
     drafted.source.refresh()
     marks = drafted.source.text.extraSelections()
     assert [mark.cursor.selectedText() for mark in marks if mark.format.fontUnderline()] == [link.source.sentence]

@@ -1,4 +1,4 @@
-"""Random edits, proposals, undoing and reloading, through the editor's own history."""
+"""Random edits, proposals, undoing and reloading, through the session's own history."""
 
 from dataclasses import replace
 from functools import cache
@@ -20,7 +20,7 @@ from gistmap.engines.study import suggestions
 from gistmap.engines.study.analysis import analyse
 from gistmap.engines.study.models import Models
 from gistmap.formats import native
-from gistmap.ui.editor import Editor
+from gistmap.ui.session import Session
 
 pytestmark = pytest.mark.usefixtures("qapp")
 one = st.integers(0, 60)
@@ -43,14 +43,14 @@ class Editing(RuleBasedStateMachine):
         super().__init__()
         self.start, self.analysis = start()
         self.owner = QObject()
-        self.editor = Editor(self.owner)
-        self.editor.start(self.start)
+        self.session = Session(self.owner)
+        self.session.start(self.start)
         self.maps = [self.start]  # What each place in the history should show.
         self.layout = Layout(self.start)
 
     @property
     def map(self):
-        return self.editor.map
+        return self.session.map
 
     def key(self, n):
         return sorted(self.map.nodes)[n % len(self.map.nodes)]
@@ -60,9 +60,9 @@ class Editing(RuleBasedStateMachine):
 
     def do(self, mindmap, run=None):
         changes = mindmap != self.map
-        self.editor.apply("Edit", mindmap, run=run)
+        self.session.apply("Edit", mindmap, run=run)
         if changes:
-            self.maps[self.editor.history.index() :] = [mindmap]
+            self.maps[self.session.history.index() :] = [mindmap]
 
     def propose(self, proposal, run=None):
         before = self.map
@@ -151,7 +151,7 @@ class Editing(RuleBasedStateMachine):
 
     @rule(steps=st.integers(-3, 3))
     def undo_or_redo(self, steps):
-        self.editor.history.setIndex(self.editor.history.index() + steps)
+        self.session.history.setIndex(self.session.history.index() + steps)
 
     @rule()
     def save_and_load(self):
@@ -162,16 +162,16 @@ class Editing(RuleBasedStateMachine):
         walked = list(self.map.walk())
         assert sorted(node.id for node, _ in walked) == sorted(self.map.nodes)
         assert all(bool(node.branch) == (depth == 1) and (depth == 1 or not node.at) for node, depth in walked)
-        assert self.map == self.maps[self.editor.history.index()]
+        assert self.map == self.maps[self.session.history.index()]
 
     @invariant()
     def is_laid_out_as_it_would_be_afresh(self):
         self.layout = Layout(self.map, earlier=self.layout)
         assert [(s.node, s.rect) for s in self.layout] == [(s.node, s.rect) for s in Layout(self.map)]
-        assert self.layout.get(self.editor.selected)
+        assert self.layout.get(self.session.selected)
 
     def teardown(self):
-        self.editor.history.setIndex(0)
+        self.session.history.setIndex(0)
         assert self.map == self.start
 
 

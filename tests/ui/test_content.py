@@ -26,7 +26,7 @@ def test_a_branch_is_copied_as_itself_and_as_an_outline(own, person):
     data = QApplication.clipboard().mimeData()
     assert data.text() == "A\n\ta1\n\t<b>&\n\t\tdeep\n\ta3"
     assert "<li>&lt;b&gt;&amp;<ul><li>deep</li></ul></li><li>a3" in data.html()
-    own.editor.history.setClean()
+    own.session.history.setClean()
     person.press("Ctrl+N Esc Ctrl+V")
     assert person.texts == ["New map", "A", "a1", "<b>&", "deep", "a3"]
     assert person.shape("<b>&").node.style.italic
@@ -40,7 +40,9 @@ def test_cut_and_paste_moves_a_branch_with_its_links(own, person):
     person.click("a1")
     person.press("Ctrl+V")
     assert person.texts == ["Top", "A", "a1", "B", "b1", "a2", "deep", "a3", "C"]
-    assert [(k.start, k.end) for k in own.editor.map.links] == [(person.shape("b1").node.id, person.shape("C").node.id)]
+    assert [(k.start, k.end) for k in own.session.map.links] == [
+        (person.shape("b1").node.id, person.shape("C").node.id)
+    ]
 
 
 def test_dropped_text_lands_under_the_node(own, person):
@@ -73,7 +75,7 @@ def test_icons_toggle_on_all_that_is_selected_and_clear(own, person):
     assert [person.shape(text).node.icons for text in ("a1", "a2")] == [("star",), ("star",)]
     own.canvas.repaint()
     own.commands["plain"].trigger()
-    assert not any(node.icons for node in own.editor.map.nodes.values())
+    assert not any(node.icons for node in own.session.map.nodes.values())
 
 
 def test_a_dropped_picture_is_shrunk_into_the_node_and_a_bad_one_is_refused(own, person, tmp_path, write, told):
@@ -100,14 +102,14 @@ def test_only_web_addresses_are_opened(person, monkeypatch, told):
 
 def test_a_cross_link_is_drawn_labelled_reversed_and_deleted_by_keys(own, person):
     def links():
-        nodes = own.editor.map.nodes
-        return [(nodes[link.start].text, link.label, nodes[link.end].text) for link in own.editor.map.links]
+        nodes = own.session.map.nodes
+        return [(nodes[link.start].text, link.label, nodes[link.end].text) for link in own.session.map.links]
 
     person.click("a3")
     person.press("Ctrl+L Down Return")
     person.type("feeds")
     person.press("Return")
-    assert (links(), own.editor.history.count()) == ([("a3", "feeds", "b1")], 1)
+    assert (links(), own.session.history.count()) == ([("a3", "feeds", "b1")], 1)
     person.press("Ctrl+Shift+L Ctrl+Shift+X")
     person.type("eats")
     person.press("Return")
@@ -122,6 +124,6 @@ def test_a_note_is_one_undo_step(own, person):
     person.press("F4")
     person.type("a whole note")
     person.press("Esc")
-    assert own.editor.node.note == "a whole note"
+    assert own.session.node.note == "a whole note"
     person.press("Ctrl+Z")
-    assert (own.editor.node.note, own.note.toPlainText(), own.editor.history.canUndo()) == ("", "", False)
+    assert (own.session.node.note, own.note.toPlainText(), own.session.history.canUndo()) == ("", "", False)

@@ -15,7 +15,7 @@ from gistmap.ui.window import Window
 
 
 def edit(window, text="Mine"):
-    window.editor.apply("Rename", edits.rename(window.editor.map, window.editor.map.root, text))
+    window.session.apply("Rename", edits.rename(window.session.map, window.session.map.root, text))
 
 
 def centre(mindmap):
@@ -32,16 +32,16 @@ def saved(window, tmp_path, monkeypatch):
 
 def test_a_saved_map_reopens_and_can_switch_kind(window, finish, saved):
     assert not window.isWindowModified()
-    before = window.editor.map
+    before = window.session.map
     window.drafting.open_text("Another text is here.")
     finish()
     assert window.filing.path is None
     window.drafting.open_files([saved])
     finish()
-    assert (window.editor.map, window.filing.path) == (before, saved)
+    assert (window.session.map, window.filing.path) == (before, saved)
     window.commands["ssm"].trigger()
     finish()
-    assert (window.editor.map.kind, centre(window.editor.map), window.isWindowModified()) == ("ssm", "Mine", True)
+    assert (window.session.map.kind, centre(window.session.map), window.isWindowModified()) == ("ssm", "Mine", True)
 
 
 @pytest.mark.parametrize(("answer", "replaced"), [(dialogs.Button.Cancel, False), (dialogs.Button.Yes, True)])
@@ -72,11 +72,11 @@ def test_unsaved_work_is_copied_and_offered_only_once_its_window_is_gone(window,
     other.close()
     other.deleteLater()
     shutil.copy(copy, orphan := folder / "orphan.gistmap")
-    window.editor.history.undo()
+    window.session.history.undo()
     for answer, recovered in ((dialogs.Button.Cancel, False), (dialogs.Button.Open, True)):
         monkeypatch.setattr(dialogs, "ask_about_recovery", lambda parent, text, answer=answer: answer)
         assert window.recovery.offer() == recovered != orphan.exists()
-    assert (centre(window.editor.map), window.isWindowModified()) == ("Mine", True)
+    assert (centre(window.session.map), window.isWindowModified()) == ("Mine", True)
 
 
 def test_saving_removes_the_copy(window, saved, tmp_path):
@@ -126,7 +126,7 @@ def test_the_next_window_has_the_recent_files_theme_panes_and_size(window, saved
 
 def test_a_map_that_opens_waits_for_the_question_about_the_old_one(own, person, qtbot, finish, tmp_path):
     gistmap.save(mindmap.blank("Other"), path := tmp_path / "other.gistmap")
-    own.editor.history.setClean()
+    own.session.history.setClean()
     own.filing.open(path)
     (dialog := QDialog(own)).open()
     own.background._worker.submit(lambda: None).result()

@@ -18,21 +18,21 @@ pytestmark = pytest.mark.usefixtures("own")
     ],
 )
 def test_adding_and_naming_a_node_is_one_undo_step(own, person, keys, parent, family):
-    start = own.editor.map
+    start = own.session.map
     person.click("a2")
     person.press(keys)
     person.type("new")
     person.press("Return")
     assert (person.children(parent), person.selected) == (family, ["new"])
     person.press("Ctrl+Z")
-    assert (own.editor.map, person.selected) == (start, ["a2"])
+    assert (own.session.map, person.selected) == (start, ["a2"])
     person.press("Ctrl+Y")
     assert person.children(parent) == family
 
 
 def test_escape_takes_back_a_new_node(own, person):
     person.press("Tab X Esc")
-    assert (own.editor.history.count(), own.canvas.shapes.size) == (0, len(own.editor.map.nodes))
+    assert (own.session.history.count(), own.canvas.shapes.size) == (0, len(own.session.map.nodes))
 
 
 def test_typing_renames_and_shift_enter_breaks_a_line(person):
@@ -48,7 +48,7 @@ def test_typing_renames_and_shift_enter_breaks_a_line(person):
 def test_the_node_being_typed_stays_still(own, person, layout):
     own.commands[layout].trigger()
     person.click("a1")
-    key, corners = own.editor.selected, []
+    key, corners = own.session.selected, []
     for letter in "some words that wrap to a second line":
         person.type(letter)
         area = own.canvas.transform().mapRect(own.canvas.shapes[key].rect)
@@ -100,6 +100,7 @@ def test_a_space_that_fcitx_sends_too_soon_follows_its_syllable(qtbot):
     field.installEventFilter(fcitx.KeyOrder(field))
     with qtbot.waitActive(field):
         field.show()
+    qtbot.waitUntil(field.hasFocus)
     QApplication.sendEvent(field, QInputMethodEvent("막", []))
     qtbot.keyClicks(field, " ")
     (commit := QInputMethodEvent()).setCommitString("막")
@@ -169,7 +170,7 @@ def test_focus_shows_one_branch_until_the_selection_leaves_it(own, person):
     person.press("Ctrl+Z")
     assert own.canvas.shapes.size == 5
     person.press("Ctrl+Z")
-    assert (own.editor.focus, person.selected) == (None, ["C"])
+    assert (own.session.focus, person.selected) == (None, ["C"])
 
 
 def test_find_reaches_folded_nodes_and_notes_and_replace_is_literal(own, person):
@@ -183,7 +184,7 @@ def test_find_reaches_folded_nodes_and_notes_and_replace_is_literal(own, person)
     person.press("Return Ctrl+H")
     person.type(r"\1")
     own.finder.replace_all()
-    assert (person.children("a2"), own.editor.node.note) == ([r"\1"], r"go \1ER")
+    assert (person.children("a2"), own.session.node.note) == ([r"\1"], r"go \1ER")
     person.press("Esc Ctrl+Z")
     assert (person.children("a2"), own.note.toPlainText()) == (["deep"], "go DEEPER")
 

@@ -16,7 +16,7 @@ def pick(blank, finish, write, monkeypatch):
         )
         blank.drafting.open_files([write("book.md", BOOK)])
         finish()
-        return blank.editor.map.document
+        return blank.session.map.document
 
     return pick
 
@@ -24,7 +24,7 @@ def pick(blank, finish, write, monkeypatch):
 def test_a_ticked_chapter_becomes_the_map(blank, pick):
     document = pick(lambda picker: picker.tree.topLevelItem(0).setCheckState(0, Qt.CheckState.Checked))
     assert [sentence.text for sentence in document.sentences] == ["A spring feeds the river.", "A delta ends it."]
-    assert blank.editor.map.nodes[blank.editor.map.root].text == "Rivers"
+    assert blank.session.map.nodes[blank.session.map.root].text == "Rivers"
     assert blank.commands["part"].isEnabled()
 
 
@@ -42,7 +42,7 @@ def test_asking_the_old_map_for_more_does_not_cancel_the_opening_of_a_new_one(wi
         window.commands[name].trigger()
     assert not window.detail.slider.isEnabled()
     finish()
-    assert window.editor.map.document.name == "rivers.md"
+    assert window.session.map.document.name == "rivers.md"
     assert window.commands["ssm"].isEnabled() and window.detail.slider.isEnabled()
 
 
@@ -54,7 +54,7 @@ def test_a_password_is_asked_for_until_it_is_right(blank, finish, tmp_path, monk
     monkeypatch.setattr(dialogs, "ask_password", lambda parent, reason: answers.pop())
     blank.drafting.open_files([tmp_path / "locked.pdf"])
     finish()
-    assert (answers, len(blank.editor.map.document.sentences)) == ([], 1)
+    assert (answers, len(blank.session.map.document.sentences)) == ([], 1)
 
 
 def test_another_language_gets_one_notice(blank, finish):

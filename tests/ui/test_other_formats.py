@@ -48,12 +48,12 @@ def test_an_attached_document_gives_passages_and_suggestions(path, person, blank
     blank.detail.slider.setValue(15)
     finish()
     assert (len(person.texts), person.texts.count("Pigments")) == (15, 1)
-    blank.editor.history.setIndex(0)
-    assert blank.editor.map.document is None
+    blank.session.history.setIndex(0)
+    assert blank.session.map.document is None
 
 
 def test_attaching_leaves_the_notes_of_the_file_as_they_were(path, blank, finish, sample):
     blank.drafting.attach([sample])
     finish()
-    gistmap.save(blank.editor.map, path)
+    gistmap.save(blank.session.map, path)
     assert [node.note for node in gistmap.load(path).nodes.values()] == [""] * 3

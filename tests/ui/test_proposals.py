@@ -28,21 +28,21 @@ def test_switching_to_sentences_keeps_edits_and_can_be_undone(window, person, fi
 
 
 def test_a_run_of_the_slider_is_one_step_and_no_work_to_save(window, finish):
-    start = window.editor.map
+    start = window.session.map
     for size in (40, 12, 33):
         window.detail.slider.setValue(size)
         finish()
-        assert len(window.editor.map.nodes) == size
-    assert (window.editor.history.count(), window.isWindowModified()) == (1, False)
+        assert len(window.session.map.nodes) == size
+    assert (window.session.history.count(), window.isWindowModified()) == (1, False)
     window.commands["undo"].trigger()
-    assert (window.editor.map, window.detail.slider.value()) == (start, len(start.nodes))
+    assert (window.session.map, window.detail.slider.value()) == (start, len(start.nodes))
 
 
 def test_an_edit_made_while_the_engine_works_is_kept(window, person, finish):
     window.commands["more"].trigger()
     person.press("Tab X Return")
     finish()
-    assert ("x" in person.texts, window.editor.history.count()) == (True, 2)
+    assert ("x" in person.texts, window.session.history.count()) == (True, 2)
 
 
 def test_each_kind_of_suggestion_is_taken_in_one_click(window, person, take):
@@ -51,29 +51,29 @@ def test_each_kind_of_suggestion_is_taken_in_one_click(window, person, take):
     person.drag(person.spot("chlorophyll"), person.spot("Calvin cycle"))
     assert take("↳") == person.parent("chlorophyll") != "Calvin cycle"
     assert [take("✎")] == person.selected != ["chlorophyll"]
-    assert (window.editor.history.count(), window.canvas.hasFocus()) == (4, True)
+    assert (window.session.history.count(), window.canvas.hasFocus()) == (4, True)
 
 
 def test_expand_adds_to_the_branch_alone(window, person, finish):
     person.click("Pigments")
-    before = window.editor.map
+    before = window.session.map
     person.press("Ctrl+Shift+E")
     finish()
-    after = window.editor.map
-    assert {after.lineage(key)[-2] for key in after.nodes.keys() - before.nodes.keys()} == {window.editor.selected}
+    after = window.session.map
+    assert {after.lineage(key)[-2] for key in after.nodes.keys() - before.nodes.keys()} == {window.session.selected}
 
 
 def test_regrow_opens_a_new_sheet_with_what_was_typed_in_the_branch(window, person, finish):
     person.click("chlorophyll")
     person.press("Tab X Return")
     person.click("chlorophyll")
-    before = window.editor.map
+    before = window.session.map
     person.press("Ctrl+Shift+R")
     finish()
     assert (person.texts[0], "x" in person.children("chlorophyll")) == ("chlorophyll", True)
     assert "Carotenoids" in person.texts
     window.commands["previous_sheet"].trigger()
-    assert window.editor.map.nodes == before.nodes
+    assert window.session.map.nodes == before.nodes
 
 
 def test_attaching_asks_before_it_replaces_the_document(window, finish, write, monkeypatch):
@@ -82,15 +82,15 @@ def test_attaching_asks_before_it_replaces_the_document(window, finish, write, m
     for name in ("photosynthesis.md", "ice.txt"):
         window.drafting.attach([other])
         finish()
-        assert window.editor.map.document.name == name
+        assert window.session.map.document.name == name
 
 
 def test_a_proposal_for_a_deleted_sheet_is_dropped(window, finish):
     window.commands["concept"].trigger()
     finish()
-    concepts = window.editor.map.nodes
+    concepts = window.session.map.nodes
     window.sheets.turn_to(0)
     window.proposing.resize(5)
     window.commands["delete_sheet"].trigger()
     finish()
-    assert window.editor.map.nodes == concepts
+    assert window.session.map.nodes == concepts

@@ -31,10 +31,10 @@ def tinted(window):
 def test_the_selected_nodes_sentence_is_marked_in_its_branchs_colour(window, person):
     person.click(person.children("Calvin cycle")[0])
     marks = tinted(window)
-    assert [text for text in marks if marks[text].fontUnderline()] == [window.editor.node.source.sentence]
+    assert [text for text in marks if marks[text].fontUnderline()] == [window.session.node.source.sentence]
     hue = pytest.approx(marks["Calvin cycle"].background().color().hue(), abs=12)
-    assert marks[window.editor.node.source.sentence].background().color().hue() == hue
-    assert set(marks) <= {node.source.sentence for node in window.editor.map.nodes.values()}
+    assert marks[window.session.node.source.sentence].background().color().hue() == hue
+    assert set(marks) <= {node.source.sentence for node in window.session.map.nodes.values()}
 
 
 def test_words_selected_after_an_emoji_become_a_node_tied_to_their_sentence(blank, person, finish):
@@ -45,7 +45,7 @@ def test_words_selected_after_an_emoji_become_a_node_tied_to_their_sentence(blan
     assert blank.source.text.find("left to darken")
     person.press("Return")
     source = person.shape("left to darken").node.source
-    assert blank.editor.map.document.text[source.start : source.end] == "Black tea is left to darken in the air."
+    assert blank.session.map.document.text[source.start : source.end] == "Black tea is left to darken in the air."
 
 
 def test_a_click_on_a_mapped_sentence_selects_its_node(window, person, qtbot):
@@ -93,9 +93,9 @@ def test_words_are_taken_from_the_real_page(blank, person, finish, qtbot, pdf):
 def test_the_text_follows_long_jumps(blank, finish, shared):
     blank.drafting.open_files([shared / "documents" / "parallel-computing-ja.md"])
     finish()
-    for key in reversed(blank.editor.map.parents):
-        blank.editor.select(key)
-        assert blank.editor.node.source.sentence in tinted(blank)
+    for key in reversed(blank.session.map.parents):
+        blank.session.select(key)
+        assert blank.session.node.source.sentence in tinted(blank)
 
 
 def test_a_second_document_is_not_all_bold(qtbot, write):

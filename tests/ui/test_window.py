@@ -12,8 +12,8 @@ LEFT = Qt.MouseButton.LeftButton
 
 
 def test_the_sample_opens_whole_with_its_centre_selected(window):
-    assert window.editor.map.nodes[window.editor.selected].text == "Photosynthesis"
-    assert window.status.summary.text().startswith(f"{len(window.editor.map.nodes)} nodes")
+    assert window.session.map.nodes[window.session.selected].text == "Photosynthesis"
+    assert window.status.summary.text().startswith(f"{len(window.session.map.nodes)} nodes")
     assert window.status.summary.text().endswith("CPU")
     seen = window.canvas.transform()
     assert all(window.canvas.rect().contains(seen.mapRect(s.rect).toRect()) for s in window.canvas.shapes)
@@ -23,15 +23,15 @@ def test_pasted_text_is_mapped(blank, finish):
     QApplication.clipboard().setText("# Tea\n\nGreen tea is steamed. Black tea is left to darken.")
     blank.commands["paste"].trigger()
     finish()
-    assert blank.editor.map.nodes[blank.editor.map.root].text == "Tea"
+    assert blank.session.map.nodes[blank.session.map.root].text == "Tea"
 
 
 def test_a_dropped_file_that_is_bad_leaves_the_map(window, write, finish, told):
-    before, data = window.editor.map, QMimeData()
+    before, data = window.session.map, QMimeData()
     data.setUrls([QUrl.fromLocalFile(write("blank.txt", ""))])
     window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier))
     finish()
-    assert window.editor.map is before
+    assert window.session.map is before
     assert "blank.txt: the file is empty" in told[0]
 
 

@@ -33,7 +33,7 @@ def _shift(text: str, arrow: str, across: int, down: int) -> Action:
 
 def _level(level: int) -> Action:
     return Action(
-        f"Show &{level} level{'s' * (level > 1)}", f"Alt+{level}", lambda w: arranging.fold_to(w.editor, level), "tree"
+        f"Show &{level} level{'s' * (level > 1)}", f"Alt+{level}", lambda w: arranging.fold_to(w.session, level), "tree"
     )
 
 
@@ -41,35 +41,35 @@ def _emphasis(text: str, keys: str, kind: str) -> Action:
     return Action(
         text,
         keys,
-        lambda w: decorating.toggle_emphasis(w.editor, kind),
+        lambda w: decorating.toggle_emphasis(w.session, kind),
         "node",
-        lambda w: getattr(w.editor.node.style, kind),
+        lambda w: getattr(w.session.node.style, kind),
     )
 
 
 def _colour(text: str, field: str, colour: str) -> Action:
-    return Action(text, "", lambda w: decorating.restyle(w.editor, field, colour), "node", picture=colour)
+    return Action(text, "", lambda w: decorating.restyle(w.session, field, colour), "node", picture=colour)
 
 
 def _other_colour(text: str, field: str) -> Action:
-    return Action(text, "", lambda w: decorating.choose_colour(w, w.editor, field), "node")
+    return Action(text, "", lambda w: decorating.choose_colour(w, w.session, field), "node")
 
 
 def _icon(name: str) -> Action:
     text = f"Priority &{name}" if name.isdigit() else name.title()
-    return Action(text, "", lambda w: decorating.toggle_icon(w.editor, name), "node", picture=name)
+    return Action(text, "", lambda w: decorating.toggle_icon(w.session, name), "node", picture=name)
 
 
 def _kind(text: str, keys: str, kind: str) -> Action:
-    return Action(text, keys, lambda w: w.proposing.switch(kind), "drafted", lambda w: w.editor.map.kind == kind)
+    return Action(text, keys, lambda w: w.proposing.switch(kind), "drafted", lambda w: w.session.map.kind == kind)
 
 
 def _layout(text: str, name: str) -> Action:
     def run(window: "Window") -> None:
-        arranging.set_layout(window.editor, name)
+        arranging.set_layout(window.session, name)
         window.canvas.set_outline(False)
 
-    return Action(text, "", run, "tree", lambda w: w.editor.map.layout == name and not w.canvas.shapes.outline)
+    return Action(text, "", run, "tree", lambda w: w.session.map.layout == name and not w.canvas.shapes.outline)
 
 
 def _theme(text: str, name: str) -> Action:
@@ -105,8 +105,8 @@ OF_THE_WINDOW = {
     "present": Action("&Present", "F5", teaching.present),
     "course": Action("&Map a whole folder…", "", teaching.map_folder, "nothing"),
     "quit": Action("&Quit", "Ctrl+Q", lambda w: w.close(), "nothing"),
-    "undo": Action("&Undo", "Ctrl+Z", lambda w: w.editor.history.undo(), "past"),
-    "redo": Action("&Redo", "Ctrl+Shift+Z Ctrl+Y", lambda w: w.editor.history.redo(), "future"),
+    "undo": Action("&Undo", "Ctrl+Z", lambda w: w.session.history.undo(), "past"),
+    "redo": Action("&Redo", "Ctrl+Shift+Z Ctrl+Y", lambda w: w.session.history.redo(), "future"),
     "paste": Action("&Paste", "Ctrl+V", lambda w: w.paste(), "nothing"),
     "find": Action("&Find…", "Ctrl+F", lambda w: w.finder.begin()),
     "find_next": Action("Find &next", "F3", lambda w: w.finder.step(1)),
@@ -143,8 +143,8 @@ OF_THE_WINDOW = {
         "tree",
         lambda w: w.canvas.shapes.outline,
     ),
-    "focus": Action("Focus on this b&ranch", "F6", lambda w: w.editor.focus_on(w.editor.selected), "tree branch"),
-    "unfocus": Action("Show the &whole map", "Shift+F6", lambda w: w.editor.focus_on(None), "focus"),
+    "focus": Action("Focus on this b&ranch", "F6", lambda w: w.session.focus_on(w.session.selected), "tree branch"),
+    "unfocus": Action("Show the &whole map", "Shift+F6", lambda w: w.session.focus_on(None), "focus"),
     "zoom_in": Action("Zoom &in", "Ctrl++ Ctrl+=", lambda w: w.canvas.zoom_by(ZOOM_STEP)),
     "zoom_out": Action("&Zoom out", "Ctrl+-", lambda w: w.canvas.zoom_by(1 / ZOOM_STEP)),
     "fit": Action("&Fit", "Ctrl+0", lambda w: w.canvas.fit()),
@@ -155,13 +155,13 @@ OF_THE_WINDOW = {
 }
 # Their keys mean other things in a pane or a text box, so they work only while the map has the focus.
 OF_THE_MAP = {
-    "cut": Action("Cu&t", "Ctrl+X", lambda w: clipboard.cut(w.editor), "branch"),
-    "copy": Action("&Copy", "Ctrl+C", lambda w: clipboard.copy(w.editor), "node"),
-    "delete": Action("&Delete", "Del Backspace", lambda w: arranging.delete(w.editor), "removable"),
+    "cut": Action("Cu&t", "Ctrl+X", lambda w: clipboard.cut(w.session), "branch"),
+    "copy": Action("&Copy", "Ctrl+C", lambda w: clipboard.copy(w.session), "node"),
+    "delete": Action("&Delete", "Del Backspace", lambda w: arranging.delete(w.session), "removable"),
     "all": Action(
-        "Select &all", "Ctrl+A", lambda w: w.editor.select(*(s.node.id for s in w.canvas.shapes), w.editor.selected)
+        "Select &all", "Ctrl+A", lambda w: w.session.select(*(s.node.id for s in w.canvas.shapes), w.session.selected)
     ),
-    "home": Action("&Go to the centre", "Home", lambda w: w.editor.select(w.editor.top)),
+    "home": Action("&Go to the centre", "Home", lambda w: w.session.select(w.session.top)),
     "child": Action("Add &child", "Tab Ins", lambda w: w.canvas.typing.add_child()),
     "sibling": Action("Add &sibling", "Return Enter", lambda w: w.canvas.typing.add_sibling()),
     "before": Action(
@@ -174,34 +174,37 @@ OF_THE_MAP = {
     "down": _shift("Move &down", "Down", 0, 1),
     "left": _shift("Move &left", "Left", -1, 0),
     "right": _shift("Move &right", "Right", 1, 0),
-    "promote": Action("&Promote", "Shift+Backtab Shift+Tab", lambda w: arranging.promote(w.editor), "tree branch"),
-    "fold": Action("&Fold or unfold", "Space", lambda w: arranging.toggle_fold(w.editor), "children"),
+    "promote": Action("&Promote", "Shift+Backtab Shift+Tab", lambda w: arranging.promote(w.session), "tree branch"),
+    "fold": Action("&Fold or unfold", "Space", lambda w: arranging.toggle_fold(w.session), "children"),
     **{f"level{level}": _level(level) for level in range(1, 5)},
-    "unfold": Action("Show &all levels", "Alt+0", lambda w: arranging.fold_to(w.editor, None), "tree"),
-    "centre": Action("&Make centre", "Ctrl+R", lambda w: arranging.make_centre(w.editor), "off centre"),
+    "unfold": Action("Show &all levels", "Alt+0", lambda w: arranging.fold_to(w.session, None), "tree"),
+    "centre": Action("&Make centre", "Ctrl+R", lambda w: arranging.make_centre(w.session), "off centre"),
     "merge": Action(
         "Mer&ge the concepts",
         "Ctrl+Shift+M" if IS_MAC else "Ctrl+M",
-        lambda w: arranging.merge(w.editor),
+        lambda w: arranging.merge(w.session),
         "several concepts",
     ),
     "pin": Action(
         "P&in",
         "Ctrl+Shift+P",
-        lambda w: arranging.toggle_pin(w.editor),
+        lambda w: arranging.toggle_pin(w.session),
         "concept",
-        lambda w: w.editor.map.is_concept and w.editor.node.pinned,
+        lambda w: w.session.map.is_concept and w.session.node.pinned,
     ),
     "link": Action("&Link to another node", "Ctrl+L", lambda w: w.canvas.begin_link(), "node"),
-    "next_link": Action("Select its ne&xt link", "Ctrl+Shift+L", lambda w: decorating.next_link(w.editor), "links"),
-    "reverse": Action("Re&verse the link", "Ctrl+Shift+X", lambda w: decorating.reverse_link(w.editor), "link"),
-    "url": Action("&Web link…", "Ctrl+K", lambda w: decorating.ask_url(w, w.editor), "node"),
-    "open_url": Action("&Open the web link", "Ctrl+Shift+K", lambda w: decorating.open_url(w.editor.node.url), "url"),
+    "next_link": Action("Select its ne&xt link", "Ctrl+Shift+L", lambda w: decorating.next_link(w.session), "links"),
+    "reverse": Action("Re&verse the link", "Ctrl+Shift+X", lambda w: decorating.reverse_link(w.session), "link"),
+    "url": Action("&Web link…", "Ctrl+K", lambda w: decorating.ask_url(w, w.session), "node"),
+    "open_url": Action("&Open the web link", "Ctrl+Shift+K", lambda w: decorating.open_url(w.session.node.url), "url"),
     "picture": Action(
-        "&Picture…", "Ctrl+Shift+I", lambda w: decorating.choose_picture(w, w.editor, w.drafting.folder), "node"
+        "&Picture…", "Ctrl+Shift+I", lambda w: decorating.choose_picture(w, w.session, w.drafting.folder), "node"
     ),
     "no_picture": Action(
-        "&Remove the picture", "", lambda w: decorating.set_picture(w.editor, list(w.editor.selection), None), "picture"
+        "&Remove the picture",
+        "",
+        lambda w: decorating.set_picture(w.session, list(w.session.selection), None),
+        "picture",
     ),
     "bold": _emphasis("&Bold", "Ctrl+B", "bold"),
     "italic": _emphasis("&Italic", "Ctrl+I", "italic"),
@@ -214,40 +217,40 @@ OF_THE_MAP = {
     "fill_none": _colour("&None", "fill", ""),
     "ink": _other_colour("&Text colour…", "ink"),
     **{f"icon_{name}": _icon(name) for name in ICONS},
-    "plain": Action("C&lear formatting", "", lambda w: decorating.clear(w.editor), "node"),
+    "plain": Action("C&lear formatting", "", lambda w: decorating.clear(w.session), "node"),
 }
 ACTIONS = OF_THE_WINDOW | OF_THE_MAP
 
 
 def state(window: "Window") -> dict[str, bool]:
-    editor, node = window.editor, window.editor.node
-    is_concept = editor.map.is_concept
-    is_branch = editor.selected != editor.top and not editor.link
+    session, node = window.session, window.session.node
+    is_concept = session.map.is_concept
+    is_branch = session.selected != session.top and not session.link
     stays = not window.background.is_opening
     return {
         "nothing": True,
         "map": window.has_map,
-        "node": window.has_map and not editor.link,
-        "document": editor.map.document is not None,
-        "drafted": editor.map.document is not None and stays,
+        "node": window.has_map and not session.link,
+        "document": session.map.document is not None,
+        "drafted": session.map.document is not None and stays,
         "parts": window.drafting.has_parts,
-        "past": editor.history.canUndo(),
-        "future": editor.history.canRedo(),
+        "past": session.history.canUndo(),
+        "future": session.history.canRedo(),
         "branch": is_branch,
-        "off centre": editor.selected != editor.map.root,
-        "removable": is_branch or editor.link is not None or len(editor.selection) > 1,
+        "off centre": session.selected != session.map.root,
+        "removable": is_branch or session.link is not None or len(session.selection) > 1,
         "children": is_branch and bool(node.children),
         "tree": window.has_map and not is_concept,
         "tree branch": is_branch and not is_concept,
-        "drafted tree": editor.map.document is not None and not is_concept and stays,
+        "drafted tree": session.map.document is not None and not is_concept and stays,
         "concepts": is_concept and stays,
         "concept": is_concept and is_branch,
-        "several concepts": is_concept and len(editor.selection) > 1 and editor.top not in editor.selection,
-        "sheets": bool(editor.map.others),
-        "focus": editor.focus is not None,
-        "open": window.has_map and not editor.focus and not window.canvas.shapes.outline,
-        "links": bool(editor.map.links),
-        "link": editor.link is not None,
+        "several concepts": is_concept and len(session.selection) > 1 and session.top not in session.selection,
+        "sheets": bool(session.map.others),
+        "focus": session.focus is not None,
+        "open": window.has_map and not session.focus and not window.canvas.shapes.outline,
+        "links": bool(session.map.links),
+        "link": session.link is not None,
         "url": bool(node.url),
         "picture": node.picture is not None,
     }

@@ -12,7 +12,7 @@ from gistmap.core.document import Document
 from gistmap.core.mindmap import MindMap, Picture, Point, Side
 from gistmap.formats import native, outline
 from gistmap.ui import arranging, decorating
-from gistmap.ui.editor import Editor
+from gistmap.ui.session import Session
 
 BRANCHES = "application/x-gistmap"
 _DOCUMENT = "application/x-gistmap-document"  # Which document the branches' passages are in.
@@ -28,15 +28,15 @@ def packed(piece: MindMap, document: Document | None) -> QMimeData:
     return data
 
 
-def copy(editor: Editor) -> None:
-    QApplication.clipboard().setMimeData(packed(cuttings.cutting(editor.map, editor.selection), editor.map.document))
+def copy(session: Session) -> None:
+    QApplication.clipboard().setMimeData(packed(cuttings.cutting(session.map, session.selection), session.map.document))
 
 
-def cut(editor: Editor) -> None:
-    data = packed(cuttings.cutting(editor.map, editor.selection), editor.map.document)
-    links = editor.map.links
-    arranging.delete(editor, "Cut")
-    editor.severed = bytes(data.data(BRANCHES).data()), [link for link in links if not editor.map.link(link.id)]
+def cut(session: Session) -> None:
+    data = packed(cuttings.cutting(session.map, session.selection), session.map.document)
+    links = session.map.links
+    arranging.delete(session, "Cut")
+    session.severed = bytes(data.data(BRANCHES).data()), [link for link in links if not session.map.link(link.id)]
     QApplication.clipboard().setMimeData(data)
 
 
@@ -56,7 +56,7 @@ def is_for_a_node(data: QMimeData) -> bool:
 
 
 def insert(
-    editor: Editor,
+    session: Session,
     data: QMimeData,
     parent: str,
     index: int | None = None,
@@ -65,21 +65,21 @@ def insert(
 ) -> None:
     """A picture goes into the parent itself. Branches go under it, or float `at` a point."""
     if is_picture(data):
-        decorating.set_picture(editor, [parent], _picture(data))
+        decorating.set_picture(session, [parent], _picture(data))
         return
-    document = editor.map.document
+    document = session.map.document
     tied = document is not None and data.data(_DOCUMENT).data() == document.fingerprint.encode()
     piece = native.read(bytes(data.data(BRANCHES).data())) if data.hasFormat(BRANCHES) else outline.read(data.text())
-    mindmap, ids = cuttings.plant(editor.map, piece, parent, index, side, tied=tied)
+    mindmap, ids = cuttings.plant(session.map, piece, parent, index, side, tied=tied)
     tops = [ids[key] for key in piece.nodes[piece.root].children]
-    if editor.severed and editor.severed[0] == data.data(BRANCHES).data():
-        mindmap = cuttings.rejoin(mindmap, editor.severed[1], ids)
+    if session.severed and session.severed[0] == data.data(BRANCHES).data():
+        mindmap = cuttings.rejoin(mindmap, session.severed[1], ids)
     if not data.hasFormat(BRANCHES) and re.fullmatch(r"https?://\S+", address := data.text().strip()):
         mindmap = content.amend(mindmap, tops, url=address)
     if at and len(tops) == 1:
         mindmap = edits.set_afloat(mindmap, tops[0], at)
     if tops:
-        editor.apply("Add", mindmap, tops)
+        session.apply("Add", mindmap, tops)
 
 
 def _picture(data: QMimeData) -> Picture:

@@ -10,7 +10,7 @@ from gistmap.core import content
 from gistmap.core.errors import GistmapError
 from gistmap.core.mindmap import PLAIN, Picture
 from gistmap.ui import dialogs
-from gistmap.ui.editor import Editor
+from gistmap.ui.session import Session
 
 HIGHLIGHTS = {"Yellow": "#ffec8a", "Green": "#c4ecc0", "Blue": "#c5e1fb", "Pink": "#fbcfe0"}
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp")
@@ -18,39 +18,39 @@ LONGEST_SIDE = 1200  # Pixels kept of a picture.
 _WEB = ("http", "https", "mailto")
 
 
-def toggle_emphasis(editor: Editor, kind: str) -> None:
-    restyle(editor, kind, not getattr(editor.node.style, kind))
+def toggle_emphasis(session: Session, kind: str) -> None:
+    restyle(session, kind, not getattr(session.node.style, kind))
 
 
-def restyle(editor: Editor, field: str, value: object) -> None:
-    editor.apply("Format", content.restyle(editor.map, editor.selection, **{field: value}))
+def restyle(session: Session, field: str, value: object) -> None:
+    session.apply("Format", content.restyle(session.map, session.selection, **{field: value}))
 
 
-def choose_colour(parent: QWidget, editor: Editor, field: str) -> None:
+def choose_colour(parent: QWidget, session: Session, field: str) -> None:
     if (
         colour := QColorDialog.getColor(
-            QColor(getattr(editor.node.style, field) or ("black" if field == "ink" else "white")), parent
+            QColor(getattr(session.node.style, field) or ("black" if field == "ink" else "white")), parent
         )
     ).isValid():
-        restyle(editor, field, colour.name())
+        restyle(session, field, colour.name())
 
 
-def clear(editor: Editor) -> None:
-    editor.apply("Clear formatting", content.amend(editor.map, editor.selection, style=PLAIN, icons=(), runs=()))
+def clear(session: Session) -> None:
+    session.apply("Clear formatting", content.amend(session.map, session.selection, style=PLAIN, icons=(), runs=()))
 
 
-def toggle_icon(editor: Editor, icon: str) -> None:
-    editor.apply("Icon", content.toggle_icon(editor.map, editor.selection, icon))
+def toggle_icon(session: Session, icon: str) -> None:
+    session.apply("Icon", content.toggle_icon(session.map, session.selection, icon))
 
 
-def choose_picture(parent: QWidget, editor: Editor, folder: Path) -> None:
+def choose_picture(parent: QWidget, session: Session, folder: Path) -> None:
     patterns = " ".join(f"*{suffix}" for suffix in PICTURE_SUFFIXES)
     if name := QFileDialog.getOpenFileName(parent, "Picture", str(folder), f"Pictures ({patterns})")[0]:
-        set_picture(editor, [editor.selected], read_picture(Path(name)))
+        set_picture(session, [session.selected], read_picture(Path(name)))
 
 
-def set_picture(editor: Editor, keys: list[str], picture: Picture | None) -> None:
-    editor.apply("Picture", content.amend(editor.map, keys, picture=picture), keys)
+def set_picture(session: Session, keys: list[str], picture: Picture | None) -> None:
+    session.apply("Picture", content.amend(session.map, keys, picture=picture), keys)
 
 
 def read_picture(path: Path) -> Picture:
@@ -71,11 +71,11 @@ def picture_of(image: QImage, kind: str = "PNG") -> Picture:
     return Picture(bytes(file.data().data()), f".{kind.lower()}")
 
 
-def ask_url(parent: QWidget, editor: Editor) -> None:
-    if (typed := dialogs.ask_text(parent, "Web address (leave it empty for none):", editor.node.url)) is not None:
+def ask_url(parent: QWidget, session: Session) -> None:
+    if (typed := dialogs.ask_text(parent, "Web address (leave it empty for none):", session.node.url)) is not None:
         url = typed.strip()
         url = f"https://{url}" if url and not QUrl(url).scheme() else url
-        editor.apply("Web link", content.amend(editor.map, editor.selection, url=url))
+        session.apply("Web link", content.amend(session.map, session.selection, url=url))
 
 
 def open_url(address: str) -> None:
@@ -85,12 +85,12 @@ def open_url(address: str) -> None:
     QDesktopServices.openUrl(url)
 
 
-def next_link(editor: Editor) -> None:
+def next_link(session: Session) -> None:
     """Select each link of the selected node in turn."""
-    if keys := [link.id for link in editor.map.shown_links if editor.selected in (link.start, link.end)]:
-        editor.select_link(keys[(keys.index(editor.link) + 1) % len(keys) if editor.link in keys else 0])
+    if keys := [link.id for link in session.map.shown_links if session.selected in (link.start, link.end)]:
+        session.select_link(keys[(keys.index(session.link) + 1) % len(keys) if session.link in keys else 0])
 
 
-def reverse_link(editor: Editor) -> None:
-    if editor.link:
-        editor.apply("Reverse link", content.reverse(editor.map, editor.link))
+def reverse_link(session: Session) -> None:
+    if session.link:
+        session.apply("Reverse link", content.reverse(session.map, session.link))

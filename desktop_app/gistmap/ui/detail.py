@@ -38,7 +38,7 @@ class Detail(QWidget):
         self.strength.setValue(self.strength.value() + way * 2 * STEP)
 
     def refresh(self) -> None:
-        mindmap = self._window.editor.map
+        mindmap = self._window.session.map
         self.slider.setEnabled(mindmap.document is not None and not self._window.background.is_opening)
         for widget in (self._weakest, self.strength):
             widget.setVisible(mindmap.is_concept)
@@ -63,8 +63,8 @@ class Detail(QWidget):
 
     def _hide_links(self, percent: int) -> None:
         self._window.canvas.typing.finish()
-        editor = self._window.editor
-        editor.apply("Link strength", replace(editor.map, weakest=percent / 100), run="strength")
+        session = self._window.session
+        session.apply("Link strength", replace(session.map, weakest=percent / 100), run="strength")
 
 
 def _slider(name: str, width: int) -> QSlider:

@@ -31,7 +31,7 @@ class Drafting:
     @property
     def options(self) -> engines.Options:
         """A new draft is of the kind that is on show."""
-        return replace(self._options, kind=self._window.editor.map.kind)
+        return replace(self._options, kind=self._window.session.map.kind)
 
     def forget(self) -> None:
         self._whole, self.has_parts = None, False
@@ -72,7 +72,7 @@ class Drafting:
             if document := self._part_of(whole) if parts.is_long(whole) else whole:
                 self._window.proposing.attach(document)
 
-        old = self._window.editor.map.document
+        old = self._window.session.map.document
         if old is None or dialogs.may_replace_document(self._window, old.name):
             self._read(paths, {}, done)
 

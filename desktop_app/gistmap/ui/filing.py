@@ -52,7 +52,7 @@ class Filing:
 
     @property
     def name(self) -> str:
-        document = self._window.editor.map.document
+        document = self._window.session.map.document
         return self.path.name if self.path else document.name if document else "New map"
 
     def adopt(self, path: Path | None, stamp: Stamp = None) -> None:
@@ -71,11 +71,11 @@ class Filing:
         # Asked first, as the answer may be to save into the very file that is about to be read.
         if not self.may_discard():
             return
-        before, stamp = self._window.editor.map, stamp_of(path)
+        before, stamp = self._window.session.map, stamp_of(path)
 
         def done(mindmap: MindMap) -> None:
             self._window.canvas.typing.finish()
-            if self._window.editor.map is before or self.may_discard():
+            if self._window.session.map is before or self.may_discard():
                 self._window.drafting.forget()
                 self._window.present(mindmap, path, stamp)
 
@@ -96,7 +96,7 @@ class Filing:
 
     def export(self, suffix: str = ".xmind") -> None:
         if path := dialogs.ask_export_path(self._window, self.suggestion(), suffix):
-            lack = formats.left_out(self._window.editor.map, path)
+            lack = formats.left_out(self._window.session.map, path)
             if not lack or dialogs.ask_about_losses(self._window, lack, is_saving=False) == dialogs.Button.Yes:
                 self._write(path, "Exported")
 
@@ -112,7 +112,7 @@ class Filing:
 
     def may_discard(self) -> bool:
         self._window.canvas.typing.finish()
-        if not self._window.editor.is_modified:
+        if not self._window.session.is_modified:
             return True
         answer = dialogs.ask_about_edits(self._window)
         return answer == dialogs.Button.Discard or (answer == dialogs.Button.Save and self.save())
@@ -120,12 +120,12 @@ class Filing:
     def suggestion(self, addition: str = "") -> Path:
         if self.path:
             return self.path.with_name(self.path.stem + addition)
-        name = self._window.editor.map.nodes[self._window.editor.map.root].text
+        name = self._window.session.map.nodes[self._window.session.map.root].text
         first, *_ = textwrap.wrap(" ".join(re.findall(r"[\w-]+", name[:200])), 60) or ["Map"]
         return self._window.drafting.folder / (first + addition)
 
     def _keep(self, path: Path) -> bool:
-        lack = formats.left_out(self._window.editor.map, path, with_document=True)
+        lack = formats.left_out(self._window.session.map, path, with_document=True)
         if lack and lack != self._accepted:
             answer = dialogs.ask_about_losses(self._window, lack, is_saving=True)
             if answer != dialogs.Button.Yes:
@@ -134,14 +134,14 @@ class Filing:
         if not self._write(path, "Saved"):
             return False
         self.adopt(path, stamp_of(path))
-        self._window.editor.history.setClean()
+        self._window.session.history.setClean()
         self._window.refresh()
         return True
 
     def _write(self, path: Path, verb: str) -> bool:
         try:
             with dialogs.waiting():
-                formats.save(self._window.editor.map, [path])
+                formats.save(self._window.session.map, [path])
         except GistmapError as error:
             dialogs.tell(self._window, error)
             return False

@@ -81,10 +81,10 @@ class Menus:
         is_keyed = event.reason() == QContextMenuEvent.Reason.Keyboard
         at: QPoint = canvas.selected_area().center() if is_keyed else event.pos()
         on_node = is_keyed or pointing.node_at(canvas.shapes, canvas.to_plane(QPointF(at)))
-        on_link = canvas.editor.link and (is_keyed or pointing.link_at(canvas.shapes, canvas.to_plane(QPointF(at))))
+        on_link = canvas.session.link and (is_keyed or pointing.link_at(canvas.shapes, canvas.to_plane(QPointF(at))))
         menu.clear()
         at_node, elsewhere = (
-            (ON_A_CONCEPT, AMONG_CONCEPTS) if canvas.editor.map.is_concept else (ON_A_NODE, ON_THE_PAPER)
+            (ON_A_CONCEPT, AMONG_CONCEPTS) if canvas.session.map.is_concept else (ON_A_NODE, ON_THE_PAPER)
         )
         self._fill(menu, ON_A_LINK if on_link else at_node if on_node else elsewhere)
         menu.popup(canvas.mapToGlobal(at))

@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QToolButton
 
 from gistmap.drawing.style import DARK_INK
-from gistmap.ui.editor import Editor
+from gistmap.ui.session import Session
 
 
 class Notice(QFrame):
@@ -40,7 +40,7 @@ class FocusBar(QFrame):
         row.addWidget(self.label, 1)
         row.addWidget(button)
 
-    def refresh(self, editor: Editor) -> None:
-        self.setVisible(editor.focus is not None)
-        path = editor.map.lineage(editor.top)[:5]
-        self.label.setText(" › ".join(" ".join(editor.map.nodes[key].text[:40].split()) for key in reversed(path)))
+    def refresh(self, session: Session) -> None:
+        self.setVisible(session.focus is not None)
+        path = session.map.lineage(session.top)[:5]
+        self.label.setText(" › ".join(" ".join(session.map.nodes[key].text[:40].split()) for key in reversed(path)))

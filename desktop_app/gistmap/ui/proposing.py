@@ -34,16 +34,16 @@ class Proposing:
 
     def switch(self, kind: str) -> None:
         """A mind map and a concept map of one document are two sheets, so that each keeps its edits."""
-        editor = self._window.editor
+        session = self._window.session
         self._window.background.cancel()
-        if editor.map.is_concept != (kind == "concept"):
-            fitting = (n for n, s in enumerate(sheets.sheets_of(editor.map)) if s.is_concept == (kind == "concept"))
+        if session.map.is_concept != (kind == "concept"):
+            fitting = (n for n, s in enumerate(sheets.sheets_of(session.map)) if s.is_concept == (kind == "concept"))
             if (place := next(fitting, None)) is None:
                 self._ask("Switch", partial(_with_sheet, kind=kind), is_a_look=True)
                 return
             self._window.sheets.turn_to(place)
-        if kind != editor.map.kind:
-            size = len(editor.map.nodes) if self.keeps_size else None
+        if kind != session.map.kind:
+            size = len(session.map.nodes) if self.keeps_size else None
             self._ask("Switch", partial(_again, size=size, kind=kind), is_a_look=True)
 
     def resize(self, size: int) -> None:
@@ -51,11 +51,11 @@ class Proposing:
         self._ask("Detail", partial(_again, size=size, kind=None), is_a_look=True, run="detail")
 
     def expand(self) -> None:
-        key = self._window.editor.selected
+        key = self._window.session.selected
         self._ask("Expand", partial(_grown, key=key), key=key)
 
     def regrow(self) -> None:
-        key = self._window.editor.selected
+        key = self._window.session.selected
         self._ask("Regrow", partial(_regrown, key=key), key=key)
 
     def attach(self, document: Document) -> None:
@@ -68,7 +68,7 @@ class Proposing:
         self._ask("Attach a document", attached, document=document)
 
     def tidy(self) -> None:
-        editor, asked = self._window.editor, self._window.editor.map
+        session, asked = self._window.session, self._window.session.map
 
         def work(progress: Progress) -> MindMap:
             from gistmap.engines.concepts.placing import placed
@@ -77,8 +77,8 @@ class Proposing:
 
         def done(answer: MindMap) -> None:
             self._window.canvas.typing.finish()
-            if editor.map is asked:
-                editor.apply("Tidy", answer)
+            if session.map is asked:
+                session.apply("Tidy", answer)
                 self._window.canvas.frame()
 
         self._window.background.run("Arranging", work, done)
@@ -94,7 +94,7 @@ class Proposing:
         document: Document | None = None,
     ) -> None:
         """A look at another kind or size is no work to lose, so it leaves an untouched draft unmodified."""
-        window, editor, asked = self._window, self._window.editor, self._window.editor.map
+        window, session, asked = self._window, self._window.session, self._window.session.map
         if (source := document or asked.document) is None or (key and key not in asked.nodes):
             return
 
@@ -103,15 +103,15 @@ class Proposing:
 
         def done(answer: MindMap) -> None:
             window.canvas.typing.finish()
-            if not document and (editor.map.place, len(editor.map.others)) != (asked.place, len(asked.others)):
+            if not document and (session.map.place, len(session.map.others)) != (asked.place, len(asked.others)):
                 return  # It was for another sheet.
-            if editor.map is not asked:  # The person went on editing.
+            if session.map is not asked:  # The person went on editing.
                 self._ask(name, change, key=key, is_a_look=is_a_look, run=run, document=document)
             elif answer == asked and not document:
                 window.status.showMessage("The document has nothing more for this." if key else "", 5000)
             else:
                 was_all_in_view = window.canvas.seen().contains(window.canvas.shapes.bounds)
-                editor.apply(name, answer, run=run, is_work=not is_a_look or window.filing.path is not None)
+                session.apply(name, answer, run=run, is_work=not is_a_look or window.filing.path is not None)
                 if document:
                     window.notice.say([*answer.notices, _tied(answer)])
                 if name != "Expand" or was_all_in_view:

@@ -30,13 +30,13 @@ class Recovery(QObject):
 
     def __init__(self, window: "Window", folder: Path) -> None:
         super().__init__(window)
-        self._window, self._editor = window, window.editor
+        self._window, self._session = window, window.session
         self._path = folder / f"{os.urandom(8).hex()}{formats.NATIVE}"
         self._lock = _lock_of(self._path)
         self._writer = ThreadPoolExecutor(max_workers=1)
         self._timer = QTimer(self, singleShot=True, interval=DELAY)
         self._timer.timeout.connect(self.keep)
-        for signal in (self._editor.changed, self._editor.history.cleanChanged, window.canvas.typing.typed):
+        for signal in (self._session.changed, self._session.history.cleanChanged, window.canvas.typing.typed):
             signal.connect(self._schedule)
 
     def offer(self) -> bool:
@@ -47,7 +47,7 @@ class Recovery(QObject):
                 answer = dialogs.ask_about_recovery(self._window, mindmap.nodes[mindmap.root].text)
                 if answer == dialogs.Button.Open:
                     self._window.present(mindmap, *_home_of(path))
-                    self._editor.history.resetClean()
+                    self._session.history.resetClean()
                     if self.keep().result():
                         _remove(path)
                     return True
@@ -71,7 +71,7 @@ class Recovery(QObject):
     def keep(self) -> Future[bool]:
         """Whether the work is safe. It is written on a thread, as a large map would hold up the typing."""
         filing = self._window.filing
-        mindmap = self._window.canvas.typing.draft or (self._editor.map if self._editor.is_modified else None)
+        mindmap = self._window.canvas.typing.draft or (self._session.map if self._session.is_modified else None)
         return self._writer.submit(self._write, mindmap, json.dumps([filing.path and str(filing.path), filing.stamp]))
 
     def _write(self, mindmap: MindMap | None, home: str) -> bool:

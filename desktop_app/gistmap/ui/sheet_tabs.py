@@ -18,12 +18,12 @@ class Sheets(QTabBar):
         super().__init__(shape=QTabBar.Shape.RoundedSouth, expanding=False, drawBase=False)
         self.setAccessibleName("Sheets")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._window, self._editor = window, window.editor
+        self._window, self._session = window, window.session
         self.currentChanged.connect(self.turn_to)
         self.tabBarDoubleClicked.connect(lambda place: self.rename())
 
     def refresh(self) -> None:
-        mindmap = self._editor.map
+        mindmap = self._session.map
         self.setVisible(bool(mindmap.others))
         titles = [
             " ".join(sheets.title_of(sheet)[:40].split()).replace("&", "&&") for sheet in sheets.sheets_of(mindmap)
@@ -39,17 +39,17 @@ class Sheets(QTabBar):
     def turn_to(self, place: int) -> None:
         """It is a step in the history, so that undo always shows the sheet that it changes."""
         self._window.canvas.typing.finish()
-        turned = sheets.turned(self._editor.map, place)
-        self._editor.apply("Change sheet", turned, [turned.root], is_work=False)
+        turned = sheets.turned(self._session.map, place)
+        self._session.apply("Change sheet", turned, [turned.root], is_work=False)
 
     def step(self, way: int) -> None:
-        self.turn_to((self._editor.map.place + way) % self.count())
+        self.turn_to((self._session.map.place + way) % self.count())
 
     def rename(self) -> None:
         self._window.canvas.typing.finish()
-        if (name := dialogs.ask_text(self, "Name of the sheet:", sheets.title_of(self._editor.map))) is not None:
-            self._editor.apply("Rename sheet", replace(self._editor.map, name=name.strip()))
+        if (name := dialogs.ask_text(self, "Name of the sheet:", sheets.title_of(self._session.map))) is not None:
+            self._session.apply("Rename sheet", replace(self._session.map, name=name.strip()))
 
     def remove(self) -> None:
-        rest = sheets.removed(self._editor.map)
-        self._editor.apply("Delete sheet", rest, [rest.root])
+        rest = sheets.removed(self._session.map)
+        self._session.apply("Delete sheet", rest, [rest.root])

@@ -16,7 +16,6 @@ from gistmap.ui.background import Background
 from gistmap.ui.canvas.view import Canvas
 from gistmap.ui.detail import Detail
 from gistmap.ui.drafting import Drafting
-from gistmap.ui.editor import Editor
 from gistmap.ui.filing import Filing, Stamp
 from gistmap.ui.menus import Menus
 from gistmap.ui.notice import FocusBar, Notice
@@ -26,6 +25,7 @@ from gistmap.ui.panes.note import Note
 from gistmap.ui.proposing import Proposing
 from gistmap.ui.recent import Recent
 from gistmap.ui.recovery import Recovery
+from gistmap.ui.session import Session
 from gistmap.ui.sheet_tabs import Sheets
 from gistmap.ui.shortcuts import Shortcuts
 from gistmap.ui.status import Status
@@ -43,12 +43,12 @@ class Window(QMainWindow):
         self.has_map = False
         self.settings = QSettings(str(folder / "settings.ini"), QSettings.Format.IniFormat, self)
         self.recent = Recent(self.settings)
-        self.editor: Editor = Editor(self)
+        self.session: Session = Session(self)
         self.background = Background(self)
         self.drafting: Drafting = Drafting(self, options)
         self.proposing: Proposing = Proposing(self, options)
         self.filing: Filing = Filing(self)
-        self.canvas: Canvas = Canvas(self.editor)
+        self.canvas: Canvas = Canvas(self.session)
         self.recovery: Recovery = Recovery(self, folder / "recovery")
         self.status = Status(self.background)
         self.detail: Detail = Detail(self)
@@ -59,7 +59,7 @@ class Window(QMainWindow):
         self.notice = Notice()
         self.finder: Find = Find(self.canvas)
         self.sheets: Sheets = Sheets(self)
-        self.note = Note(self.editor)
+        self.note = Note(self.session)
         self.docks: dict[str, Dock] = {
             "source": Dock(self, "Source", lambda: self.source, needs_document=True),
             "suggestions": Dock(self, "Suggestions", lambda: self.suggestions, needs_document=True),
@@ -119,9 +119,9 @@ class Window(QMainWindow):
         self.background.noticed.connect(self._warn)
         self.background.failed.connect(self._report)
         self.background.busy_changed.connect(self.refresh)
-        self.editor.selection_changed.connect(self.refresh)
-        self.editor.history.indexChanged.connect(self.refresh)
-        self.editor.history.cleanChanged.connect(self.refresh)
+        self.session.selection_changed.connect(self.refresh)
+        self.session.history.indexChanged.connect(self.refresh)
+        self.session.history.cleanChanged.connect(self.refresh)
         self.canvas.hinted.connect(self.status.showMessage)
         self.canvas.typing.box.passed_on.connect(lambda name: self.commands[name].trigger())
         self.canvas.menu_asked.connect(self.menus.pop_up)
@@ -136,14 +136,14 @@ class Window(QMainWindow):
         self._pages.setCurrentWidget(self.canvas)
         self.finder.hide()
         self.notice.say(proposal.notices)
-        self.editor.start(proposal)
+        self.session.start(proposal)
         self.canvas.frame()
         self.canvas.setFocus()
 
     def paste(self) -> None:
         data = QApplication.clipboard().mimeData()
         if self.has_map and data is not None and clipboard.is_for_a_node(data):
-            clipboard.insert(self.editor, data, self.editor.selected)
+            clipboard.insert(self.session, data, self.session.selected)
         else:
             self.drafting.paste()
 
@@ -173,13 +173,13 @@ class Window(QMainWindow):
         self.menus.refresh()
         self.detail.refresh()
         self.sheets.refresh()
-        self._focus_bar.refresh(self.editor)
+        self._focus_bar.refresh(self.session)
         for dock in self.docks.values():
             dock.refresh()
         if self.has_map:
             self.setWindowTitle(f"{self.filing.name.replace('[*]', '[*][*]')}[*] – gistmap")
-            self.setWindowModified(self.editor.is_modified)
-            self.status.describe(self.editor.map, self.proposing.device)
+            self.setWindowModified(self.session.is_modified)
+            self.status.describe(self.session.map, self.proposing.device)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.source() is None and (event.mimeData().hasUrls() or event.mimeData().hasText()):
@@ -202,4 +202,4 @@ class Window(QMainWindow):
         for worker in self.findChildren(Background):
             worker.shut_down()
         self.recovery.close()
-        self.editor.history.blockSignals(True)  # It signals as it is destroyed, when the window is half gone.
+        self.session.history.blockSignals(True)  # It signals as it is destroyed, when the window is half gone.

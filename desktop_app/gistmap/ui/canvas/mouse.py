@@ -33,7 +33,7 @@ class Drag:
 class Mouse(QObject):
     def __init__(self, canvas: "Canvas") -> None:
         super().__init__(canvas)
-        self._canvas, self._editor = canvas, canvas.editor
+        self._canvas, self._session = canvas, canvas.session
         self.drag: Drag | None = None
         self.landing: pointing.Landing | None = None
         self.hovered: str | None = None
@@ -52,31 +52,31 @@ class Mouse(QObject):
 
     def press(self, event: QMouseEvent) -> None:
         self._position = event.position()
-        canvas, editor, point = self._canvas, self._editor, self.point
+        canvas, session, point = self._canvas, self._session, self.point
         shape, is_left = pointing.node_at(canvas.shapes, point), event.button() == Qt.MouseButton.LeftButton
         if event.button() == Qt.MouseButton.MiddleButton:
             self.drag = Drag("paper", point)
         elif canvas.linking_from:
             canvas.finish_link(shape.node.id if shape and is_left else None)
         elif is_left and (folding := pointing.badge_at(canvas.shapes, point)):
-            editor.select(folding.node.id)
-            arranging.toggle_fold(editor)
+            session.select(folding.node.id)
+            arranging.toggle_fold(session)
         elif shape:
             self._press_node(shape, is_left, adding=bool(event.modifiers() & _ADDING))
         elif route := pointing.link_at(canvas.shapes, point):
-            editor.select_link(route.link.id)
+            session.select_link(route.link.id)
         elif is_left:
             self.drag = Drag("band" if event.modifiers() & _ADDING else "paper", point)
 
     def _press_node(self, shape: Shape, is_left: bool, *, adding: bool) -> None:
-        editor, key = self._editor, shape.node.id
-        others = [other for other in editor.selection if other != key]
+        session, key = self._session, shape.node.id
+        others = [other for other in session.selection if other != key]
         if adding:
-            editor.select(*others, *[key] * (key not in editor.selection))
+            session.select(*others, *[key] * (key not in session.selection))
             return
-        editor.select(*(others if key in editor.selection else ()), key)  # The others may be about to be dragged.
+        session.select(*(others if key in session.selection else ()), key)  # The others may be about to be dragged.
         if is_left:
-            self.drag = Drag("paper" if key == editor.top else "nodes", self.point, shape)
+            self.drag = Drag("paper" if key == session.top else "nodes", self.point, shape)
 
     def move(self, event: QMouseEvent) -> None:
         before, self._position = self._position, event.position()
@@ -95,16 +95,16 @@ class Mouse(QObject):
         self._aim()
 
     def _begin(self, drag: Drag) -> None:
-        drag.begun, mindmap = True, self._editor.map
+        drag.begun, mindmap = True, self._session.map
         if drag.kind == "nodes":
-            tops = mindmap.tops(key for key in self._editor.selection if key != self._editor.top)
+            tops = mindmap.tops(key for key in self._session.selection if key != self._session.top)
             drag.carried = {node.id for top in tops for node, _ in mindmap.walk(top)}
         if drag.kind != "paper":
             self._scrolling.start()
 
     def _aim(self) -> None:
         if (drag := self.drag) and drag.carried and drag.shape:
-            is_home = self._editor.map.is_concept or (drag.shape.parent and drag.shape.rect.contains(self.point))
+            is_home = self._session.map.is_concept or (drag.shape.parent and drag.shape.rect.contains(self.point))
             self.landing = None if is_home else pointing.landing(self._canvas.shapes, drag.carried, self.point)
             # A floating topic is being moved about, unless it is dropped right on another node.
             if not drag.shape.parent and self.landing and not self.landing.parent.rect.contains(self.point):
@@ -122,29 +122,31 @@ class Mouse(QObject):
     @property
     def would_float(self) -> bool:
         drag, shapes = self.drag, self._canvas.shapes
-        if not drag or not drag.shape or not drag.carried or self.landing or shapes.outline or self._editor.focus:
+        if not drag or not drag.shape or not drag.carried or self.landing or shapes.outline or self._session.focus:
             return False
         return not (drag.shape.parent and drag.shape.rect.contains(self.point))
 
     def release(self) -> None:
-        drag, to, floats, editor = self.drag, self.landing, self.would_float, self._editor
+        drag, to, floats, session = self.drag, self.landing, self.would_float, self._session
         self.cancel()
         if drag is None:
             return
         if not drag.begun:
-            editor.select(editor.selected)
+            session.select(session.selected)
             if drag.shape:
                 self._click_icon(drag.shape)
         elif drag.kind == "band":
-            editor.select(*(s.node.id for s in self._canvas.shapes.within(QRectF(drag.start, self.point).normalized())))
+            session.select(
+                *(s.node.id for s in self._canvas.shapes.within(QRectF(drag.start, self.point).normalized()))
+            )
         elif to:
-            editor.apply("Move", edits.move(editor.map, drag.carried, to.parent.node.id, to.index, to.side))
+            session.apply("Move", edits.move(session.map, drag.carried, to.parent.node.id, to.index, to.side))
         elif floats:
-            mindmap = editor.map
+            mindmap = session.map
             for shape in filter(None, map(self._canvas.shapes.get, mindmap.tops(drag.carried))):
                 at = shape.rect.center() + self.point - drag.start
                 mindmap = edits.set_afloat(mindmap, shape.node.id, (at.x(), at.y()))
-            editor.apply("Move", mindmap)
+            session.apply("Move", mindmap)
 
     def _click_icon(self, shape: Shape) -> None:
         name = next((name for name, place in icon_places(shape) if place.contains(self.point)), None)

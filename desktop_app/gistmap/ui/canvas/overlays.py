@@ -18,31 +18,33 @@ _SOLID, _DASHED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine
 
 
 def paint(painter: QPainter, canvas: "Canvas") -> None:
-    editor, shapes = canvas.editor, canvas.shapes
+    session, shapes = canvas.session, canvas.shapes
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     accent = QColor(canvas.theme.accent)
-    if canvas.matches or len(editor.selection) > 1:
-        chosen = set(editor.selection)
+    if canvas.matches or len(session.selection) > 1:
+        chosen = set(session.selection)
         for shape in shapes.within(canvas.seen()):
             if shape.node.id in chosen or shape.node.id in canvas.matches:
                 _ring(painter, canvas, shape, accent if shape.node.id in chosen else QColor(MATCH))
-    if route := next((route for route in routes(shapes) if route.link.id == editor.link), None):
+    if route := next((route for route in routes(shapes) if route.link.id == session.link), None):
         painting.paint_arrow(painter, route, QPen(accent, 2.6))
         painting.paint_caption(painter, route, canvas.theme)
     else:
-        _ring(painter, canvas, shapes[editor.selected], accent)
-    for shown in filter(None, map(shapes.get, (editor.selected, canvas.mouse.hovered))):
+        _ring(painter, canvas, shapes[session.selected], accent)
+    for shown in filter(None, map(shapes.get, (session.selected, canvas.mouse.hovered))):
         if shown.node.id != shapes.top and shown.block.children:
             painting.paint_badge(painter, shown, canvas.theme)
-    for concept in shapes.tops[1:] if editor.map.is_concept else ():
+    for concept in shapes.tops[1:] if session.map.is_concept else ():
         if concept.node.pinned:
             painter.setPen(QPen(QColor(canvas.theme.paper), 1.5))
             painter.setBrush(QColor(canvas.theme.faint))
             painter.drawEllipse(concept.rect.topRight() + QPointF(-3, 3), 4.5, 4.5)
     if start := shapes.get(canvas.linking_from):
         _ring(painter, canvas, start, accent, _DASHED)
-        is_keyed = editor.selected != start.node.id
-        painter.drawLine(start.rect.center(), shapes[editor.selected].rect.center() if is_keyed else canvas.mouse.point)
+        is_keyed = session.selected != start.node.id
+        painter.drawLine(
+            start.rect.center(), shapes[session.selected].rect.center() if is_keyed else canvas.mouse.point
+        )
     _paint_drag(painter, canvas, accent)
 
 
@@ -62,7 +64,7 @@ def _paint_drag(painter: QPainter, canvas: "Canvas", accent: QColor) -> None:
     elif drag and drag.carried and drag.shape:
         painter.setOpacity(0.9 if mouse.would_float else 0.55)
         painter.translate(mouse.point - drag.start)
-        for shape in filter(None, map(canvas.shapes.get, canvas.editor.selection[-MOST_GHOSTS:])):
+        for shape in filter(None, map(canvas.shapes.get, canvas.session.selection[-MOST_GHOSTS:])):
             painting.paint_node(painter, shape, canvas.theme)
 
 

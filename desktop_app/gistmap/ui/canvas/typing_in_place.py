@@ -36,7 +36,7 @@ class Typing(QObject):
 
     def __init__(self, canvas: "Canvas") -> None:
         super().__init__(canvas)
-        self._canvas, self._editor = canvas, canvas.editor
+        self._canvas, self._session = canvas, canvas.session
         self._pending: _Pending | None = None
         self.box = TextBox(canvas)
         self.box.textChanged.connect(self._preview)
@@ -55,45 +55,45 @@ class Typing(QObject):
     def compose(self, event: QInputMethodEvent) -> None:
         """Rename by an input method. The canvas keeps the focus, as moving it would drop the syllable under way."""
         if not self.active and (event.commitString() or event.preeditString()):
-            self._begin(_Pending("Rename", self._editor.map, self._editor.selected, self._editor.link), focus=False)
+            self._begin(_Pending("Rename", self._session.map, self._session.selected, self._session.link), focus=False)
         if self.active:
             self.box.inputMethodEvent(event)
 
     def rename(self, first_letters: str = "") -> None:
         self.finish()
-        self._begin(_Pending("Rename", self._editor.map, self._editor.selected, self._editor.link))
+        self._begin(_Pending("Rename", self._session.map, self._session.selected, self._session.link))
         if first_letters:
             self.box.insertPlainText(first_letters)
 
     def add_child(self) -> None:
         key = self._new_key()
-        self._begin(_Pending("Add", edits.add(self._editor.map, key, PLACEHOLDER, self._editor.selected), key))
+        self._begin(_Pending("Add", edits.add(self._session.map, key, PLACEHOLDER, self._session.selected), key))
 
     def add_sibling(self, *, before: bool = False) -> None:
-        key, editor = self._new_key(), self._editor
-        if editor.map.is_concept:
-            added = edits.add(editor.map, key, PLACEHOLDER, editor.selected)
-            self._begin(_Pending("Add", replace(concepts.flattened(added), links=editor.map.links), key))
-        elif self._canvas.shapes[editor.selected].parent is None:
+        key, session = self._new_key(), self._session
+        if session.map.is_concept:
+            added = edits.add(session.map, key, PLACEHOLDER, session.selected)
+            self._begin(_Pending("Add", replace(concepts.flattened(added), links=session.map.links), key))
+        elif self._canvas.shapes[session.selected].parent is None:
             self.add_child()
         else:
             self._begin(
-                _Pending("Add", edits.add_beside(editor.map, key, PLACEHOLDER, editor.selected, before=before), key)
+                _Pending("Add", edits.add_beside(session.map, key, PLACEHOLDER, session.selected, before=before), key)
             )
 
     def add_parent(self) -> None:
         key = self._new_key()
-        self._begin(_Pending("Add", edits.add_above(self._editor.map, key, PLACEHOLDER, self._editor.selected), key))
+        self._begin(_Pending("Add", edits.add_above(self._session.map, key, PLACEHOLDER, self._session.selected), key))
 
     def add_floating(self, at: Point | None = None) -> None:
-        key, mindmap, shapes = self._new_key(), self._editor.map, self._canvas.shapes
-        if not shapes.outline and not self._editor.focus:
+        key, mindmap, shapes = self._new_key(), self._session.map, self._canvas.shapes
+        if not shapes.outline and not self._session.focus:
             added = edits.add(mindmap, key, PLACEHOLDER, mindmap.root)
             self._begin(_Pending("Add", edits.set_afloat(added, key, at or (0, shapes.bounds.bottom() + 50)), key))
 
     def add_link(self, start: str, end: str) -> None:
-        link = next(content.unused_link_ids(self._editor.map))
-        self._begin(_Pending("Add link", content.join(self._editor.map, link, start, end), end, link))
+        link = next(content.unused_link_ids(self._session.map))
+        self._begin(_Pending("Add link", content.join(self._session.map, link, start, end), end, link))
 
     def finish(self, keep: bool = True) -> None:
         if self._pending and self.box.textCursor().block().layout().preeditAreaText():
@@ -105,12 +105,12 @@ class Typing(QObject):
             self._canvas.setFocus()
         self.box.hide()
         if keep and ((text := self.box.text()) or pending.link):
-            self._editor.apply(pending.name, pending.saying(text), [pending.key])
+            self._session.apply(pending.name, pending.saying(text), [pending.key])
         self._canvas.refresh()
 
     def _new_key(self) -> str:
         self.finish()
-        return next(edits.unused_ids(self._editor.map))
+        return next(edits.unused_ids(self._session.map))
 
     def _begin(self, pending: _Pending, *, focus: bool = True) -> None:
         pending = replace(pending, mindmap=concepts.flattened(pending.mindmap))

@@ -1,4 +1,4 @@
-"""The canvas: it shows the editor's map, keeps the selection still and in view, and hands on what it is sent."""
+"""The canvas: it shows the session's map, keeps the selection still and in view, and hands on what it is sent."""
 
 import html
 import sys
@@ -34,7 +34,7 @@ from gistmap.ui.canvas import overlays, pointing, stepping
 from gistmap.ui.canvas.mouse import Mouse
 from gistmap.ui.canvas.typing_in_place import Typing
 from gistmap.ui.canvas.viewport import Viewport
-from gistmap.ui.editor import Editor
+from gistmap.ui.session import Session
 
 LEGIBLE_ZOOM = 0.3  # Further out than this, a map of more than MANY nodes is only sketched.
 CROWDED_ZOOM = 0.8  # And further out than this, it has too many in view to paint each afresh.
@@ -53,29 +53,29 @@ class Canvas(Viewport):
     hinted = Signal(str)
     menu_asked = Signal(object)
 
-    def __init__(self, editor: Editor) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self.setAccessibleName("Map")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
         self.setMouseTracking(True)
         self.setAcceptDrops(True)
-        self.editor = editor
+        self.session = session
         self.theme = LIGHT
-        self.shapes = Layout(editor.map)
+        self.shapes = Layout(session.map)
         self.matches: set[str] = set()
         self.linking_from: str | None = None
         self.mouse: Mouse = Mouse(self)
         self.typing: Typing = Typing(self)
-        editor.changed.connect(self.refresh)
-        editor.selection_changed.connect(self._announce)
+        session.changed.connect(self.refresh)
+        session.selection_changed.connect(self._announce)
 
     def refresh(self) -> None:
         self.mouse.cancel()
         self.finish_link(None)
-        before, now = self.shapes, self.editor.map
-        self.display(now, self.editor.selected)
-        if before.top != self.editor.top or any(
+        before, now = self.shapes, self.session.map
+        self.display(now, self.session.selected)
+        if before.top != self.session.top or any(
             getattr(before.map, n) != getattr(now, n) for n in ("kind", "layout", "place")
         ):
             self.frame()
@@ -84,7 +84,7 @@ class Canvas(Viewport):
         """Show a map with a node in view. It stays where it was or, if it has a new place, its parent does."""
         before, outline = self.shapes, self.shapes.outline if outline is None else outline
         outline = outline and not mindmap.is_concept
-        self.shapes = Layout(mindmap, top=self.editor.focus, outline=outline, earlier=before)
+        self.shapes = Layout(mindmap, top=self.session.focus, outline=outline, earlier=before)
         self.page = self.shapes.bounds if outline else None
         shape = still = self.shapes[key]
         while not _is_unmoved(still, was := before.get(still.node.id)) and still.parent:
@@ -94,7 +94,7 @@ class Canvas(Viewport):
         self.reveal(shape.rect)
 
     def set_outline(self, outline: bool) -> None:
-        self.display(self.editor.map, self.editor.selected, outline=outline)
+        self.display(self.session.map, self.session.selected, outline=outline)
         self.frame()
 
     def fit(self) -> None:
@@ -105,9 +105,9 @@ class Canvas(Viewport):
         self.fit()
         if self.shapes.outline:
             self.look_at(self.shapes.bounds.topLeft(), 1)
-            self.reveal(self.shapes[self.editor.selected].rect)
+            self.reveal(self.shapes[self.session.selected].rect)
         elif self.zoom < LEGIBLE_ZOOM:
-            self.look_at(self.shapes[self.editor.selected].rect.center(), 0.8)
+            self.look_at(self.shapes[self.session.selected].rect.center(), 0.8)
 
     def reveal_nodes(self, keys: Iterable[str]) -> None:
         area = reduce(QRectF.united, (shape.rect for key in keys if (shape := self.shapes.get(key))), QRectF())
@@ -117,14 +117,14 @@ class Canvas(Viewport):
             self.frame()
 
     def selected_area(self) -> QRect:
-        shape = self.shapes.get(self.editor.selected) or self.shapes.tops[0]
+        shape = self.shapes.get(self.session.selected) or self.shapes.tops[0]
         return self.transform().mapRect(shape.rect).toRect()
 
     def begin_link(self) -> None:
-        if len(self.editor.selection) == 2:
-            self.typing.add_link(*self.editor.selection)
+        if len(self.session.selection) == 2:
+            self.typing.add_link(*self.session.selection)
         else:
-            self.linking_from = self.editor.selected
+            self.linking_from = self.session.selected
             self.hinted.emit("Click the node to link to, or reach it with the arrows and press Enter. Esc cancels.")
             self.update()
 
@@ -133,20 +133,20 @@ class Canvas(Viewport):
             self.linking_from = None
             self.hinted.emit("")
             self.update()
-            if end and end != start and not (self.editor.map.is_concept and self.editor.map.root in (start, end)):
+            if end and end != start and not (self.session.map.is_concept and self.session.map.root in (start, end)):
                 self.typing.add_link(start, end)
 
     def _announce(self) -> None:
         self.update()
-        node, link = self.editor.node, self.editor.map.link(self.editor.link)
+        node, link = self.session.node, self.session.map.link(self.session.link)
         if link:
-            start, end = (self.editor.map.nodes[key].text for key in (link.start, link.end))
+            start, end = (self.session.map.nodes[key].text for key in (link.start, link.end))
             words = f"Link from {start} to {end}: {link.label}"
         else:
             self.reveal(self.shapes[node.id].rect)
-            level = len(self.editor.map.lineage(node.id)) - 1
+            level = len(self.session.map.lineage(node.id)) - 1
             words = f"{node.text}, level {level}, {len(node.children)} below" + ", folded" * node.folded
-            words = node.text if self.editor.map.is_concept else words
+            words = node.text if self.session.map.is_concept else words
         if words != self.accessibleDescription():
             self.setAccessibleDescription(words)
             if QAccessible.isActive():
@@ -182,20 +182,22 @@ class Canvas(Viewport):
         self.menu_asked.emit(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        editor, key = self.editor, event.key()
+        session, key = self.session, event.key()
         if self.typing.active:
             if self.hasFocus():  # An input method began the typing, and this key is none of its business.
                 self.typing.box.keyPressEvent(event)
         elif step := _ARROWS.get(key):
-            reached = stepping.neighbour(self.shapes, self.shapes[editor.selected], *step).node.id
-            editor.select(*(editor.selection if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else ()), reached)
+            reached = stepping.neighbour(self.shapes, self.shapes[session.selected], *step).node.id
+            session.select(
+                *(session.selection if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else ()), reached
+            )
         elif key in (_Key.Key_PageUp, _Key.Key_PageDown):
             self.pan(QPointF(0, self.height() * (0.8 if key == _Key.Key_PageUp else -0.8)))
         elif self.linking_from:
-            self.finish_link(editor.selected if key in (_Key.Key_Return, _Key.Key_Enter) else None)
+            self.finish_link(session.selected if key in (_Key.Key_Return, _Key.Key_Enter) else None)
         elif key == _Key.Key_Escape:
             self.mouse.cancel()
-            editor.select(editor.selected)
+            session.select(session.selected)
         elif event.text().strip() and event.text().isprintable() and not _is_command(event):
             self.typing.rename(event.text())
         else:
@@ -234,13 +236,13 @@ class Canvas(Viewport):
             self._take(event.mimeData(), self.to_plane(event.position()))
 
     def _take(self, data: QMimeData, point: QPointF) -> None:
-        editor, to = self.editor, pointing.landing(self.shapes, (), point)
+        session, to = self.session, pointing.landing(self.shapes, (), point)
         if to:
-            clipboard.insert(editor, data, to.parent.node.id, to.index, to.side)
-        elif editor.focus or self.shapes.outline or clipboard.is_picture(data):
-            clipboard.insert(editor, data, editor.selected)
+            clipboard.insert(session, data, to.parent.node.id, to.index, to.side)
+        elif session.focus or self.shapes.outline or clipboard.is_picture(data):
+            clipboard.insert(session, data, session.selected)
         else:
-            clipboard.insert(editor, data, editor.top, at=(point.x(), point.y()))
+            clipboard.insert(session, data, session.top, at=(point.x(), point.y()))
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and self.linking_from:

@@ -28,7 +28,7 @@ class Presenting(Stage):
     largest_fit = 2.6
 
     def __init__(self, window: "Window") -> None:
-        self.slides = slides_of(window.editor.map)
+        self.slides = slides_of(window.session.map)
         super().__init__(self.slides[0], window.canvas.theme)
         self.setParent(window, Qt.WindowType.Window)
         self.setWindowTitle("Presenting")

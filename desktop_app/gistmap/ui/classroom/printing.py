@@ -24,7 +24,7 @@ class Printing(QDialog):
         super().__init__(window)
         self.setWindowTitle(title)
         self.resize(window.size() * 0.92)
-        self._window, self.map = window, window.editor.map
+        self._window, self.map = window, window.session.map
         self.form = QFormLayout()
         usual = "letter" if QLocale().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem else "a4"
         self.paper = self.choice("&Paper", {"A4": "a4", "Letter": "letter"}, str(window.settings.value("paper", usual)))

@@ -19,8 +19,8 @@ LEAST_ZOOM = 0.7
 class Quizzing(QDialog):
     def __init__(self, window: "Window") -> None:
         """It asks about the branch in focus, or else the whole map."""
-        editor = window.editor
-        self.quiz, self._top = Quiz(editor.map, editor.top), editor.focus
+        session = window.session
+        self.quiz, self._top = Quiz(session.map, session.top), session.focus
         if not self.quiz.total:
             raise GistmapError("There is nothing to ask about. Add some nodes first.")
         super().__init__(window)

@@ -25,7 +25,7 @@ class Dock(QDockWidget):
 
     def refresh(self) -> None:
         window = self._window
-        has_use = window.has_map and (window.editor.map.document is not None or not self._needs_document)
+        has_use = window.has_map and (window.session.map.document is not None or not self._needs_document)
         if self.isHidden() == (has_use and self.wanted):
             if self.isHidden() and self.widget() is None:
                 self.setWidget(self._pane())

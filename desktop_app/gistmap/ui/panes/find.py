@@ -14,7 +14,7 @@ from gistmap.ui.canvas.view import Canvas
 class Find(QWidget):
     def __init__(self, canvas: Canvas) -> None:
         super().__init__()
-        self._canvas, self._editor = canvas, canvas.editor
+        self._canvas, self._session = canvas, canvas.session
         self._found: list[str] = []
         self.wanted, self.new = QLineEdit(placeholderText="Find"), QLineEdit(placeholderText="Replace with")
         self.count = QLabel()
@@ -33,8 +33,8 @@ class Find(QWidget):
             row.addWidget(button)
         self.wanted.textChanged.connect(self._search)
         self.exact.toggled.connect(self._search)
-        self._editor.changed.connect(self._match)
-        self._editor.selection_changed.connect(self._tally)
+        self._session.changed.connect(self._match)
+        self._session.selection_changed.connect(self._tally)
         self.hide()
 
     def begin(self, *, replacing: bool = False) -> None:
@@ -48,16 +48,16 @@ class Find(QWidget):
         if not self.isVisible():
             self.begin()
         if found := self._found:
-            if self._editor.selected in found:
-                arranging.go_to(self._editor, found[(found.index(self._editor.selected) + way) % len(found)])
+            if self._session.selected in found:
+                arranging.go_to(self._session, found[(found.index(self._session.selected) + way) % len(found)])
             else:
-                order = {node.id: place for place, (node, _) in enumerate(self._editor.map.walk())}
-                before = sum(order[key] < order[self._editor.selected] for key in found)
-                arranging.go_to(self._editor, found[(before - (way < 0)) % len(found)])
+                order = {node.id: place for place, (node, _) in enumerate(self._session.map.walk())}
+                before = sum(order[key] < order[self._session.selected] for key in found)
+                arranging.go_to(self._session, found[(before - (way < 0)) % len(found)])
 
     def replace_one(self) -> None:
-        if self._editor.selected in self._found:
-            self._replace([self._editor.selected])
+        if self._session.selected in self._found:
+            self._replace([self._session.selected])
         self.step(1)
 
     def replace_all(self) -> None:
@@ -66,7 +66,7 @@ class Find(QWidget):
         self.count.setText(f"{count} changed")
 
     def _replace(self, keys: list[str]) -> None:
-        self._editor.apply("Replace", content.substitute(self._editor.map, keys, self._pattern(), self.new.text()))
+        self._session.apply("Replace", content.substitute(self._session.map, keys, self._pattern(), self.new.text()))
 
     def _pattern(self) -> re.Pattern[str]:
         return re.compile(re.escape(self.wanted.text()), 0 if self.exact.isChecked() else re.IGNORECASE)
@@ -74,20 +74,20 @@ class Find(QWidget):
     def _search(self) -> None:
         """While the words are still being typed, nothing is unfolded."""
         self._match()
-        if self._editor.selected not in self._found and (
+        if self._session.selected not in self._found and (
             shown := next(filter(self._canvas.shapes.get, self._found), None)
         ):
-            self._editor.select(shown)
+            self._session.select(shown)
 
     def _match(self) -> None:
         is_looking = self.isVisible() and self.wanted.text()
-        self._found = content.matching(self._editor.map, self._pattern()) if is_looking else []
+        self._found = content.matching(self._session.map, self._pattern()) if is_looking else []
         self._canvas.matches = set(self._found)
         self._canvas.update()
         self._tally()
 
     def _tally(self) -> None:
-        found, selected = self._found, self._editor.selected
+        found, selected = self._found, self._session.selected
         tally = f"{found.index(selected) + 1} of {len(found)}" if selected in found else f"{len(found)} found"
         self.count.setText(tally if self.wanted.text() else "")
 

@@ -25,7 +25,7 @@ DELAY = 40  # Milliseconds. The map is repainted first.
 class Source(QWidget):
     def __init__(self, window: "Window") -> None:
         super().__init__()
-        self._window, self._editor = window, window.editor
+        self._window, self._session = window, window.session
         self.worker = Background(self)
         self._document: Document | None = None
         self.text = SourceText()
@@ -55,14 +55,14 @@ class Source(QWidget):
         self.setFocusProxy(self.text)
         self._timer = QTimer(self, singleShot=True, interval=DELAY)
         self._timer.timeout.connect(self.refresh)
-        self._editor.selection_changed.connect(self._timer.start)
+        self._session.selection_changed.connect(self._timer.start)
 
     @property
     def view(self) -> SourceText | SourcePages:
         return self.pages if self.pages and self.tabs.currentIndex() else self.text
 
     def refresh(self) -> None:
-        mindmap = self._editor.map
+        mindmap = self._session.map
         if not self.isVisible() or (document := mindmap.document) is None:
             return
         if document is not self._document:
@@ -70,18 +70,18 @@ class Source(QWidget):
         if self.view is self.text:
             self.text.theme = self._window.canvas.theme
             self.text.load(document)
-        source = (mindmap.link(self._editor.link) or self._editor.node).source
+        source = (mindmap.link(self._session.link) or self._session.node).source
         self.view.show_map(Tints(mindmap), (source.start, source.end) if source and source.end else None)
 
     def add_chosen(self) -> None:
-        document, chosen = self._editor.map.document, self.view.chosen()
+        document, chosen = self._session.map.document, self.view.chosen()
         if document is None or chosen is None:
             self._window.status.showMessage("Select words in the source first.", 5000)
             return
         self._window.canvas.typing.finish()
-        parent = self._editor.selected
-        clipboard.insert(self._editor, clipboard.packed(excerpt(document, *chosen), document), parent)
-        self._editor.select(parent)  # So that the next words go beside these.
+        parent = self._session.selected
+        clipboard.insert(self._session, clipboard.packed(excerpt(document, *chosen), document), parent)
+        self._session.select(parent)  # So that the next words go beside these.
 
     def _load(self, document: Document) -> None:
         self._document = document
@@ -122,8 +122,8 @@ class Source(QWidget):
         self._timer.start()
 
     def _go_to(self, offset: int) -> None:
-        if key := Tints(self._editor.map).node_at(offset):
-            arranging.go_to(self._editor, key)
+        if key := Tints(self._session.map).node_at(offset):
+            arranging.go_to(self._session, key)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._timer.start()

@@ -42,7 +42,7 @@ class Suggestion:
 class Suggestions(QWidget):
     def __init__(self, window: "Window") -> None:
         super().__init__()
-        self._window, self._editor = window, window.editor
+        self._window, self._session = window, window.session
         self.worker = Background(self)
         self.worker.failed.connect(self._fail)
         self._offered: dict[int, Suggestion] = {}  # By row.
@@ -68,20 +68,20 @@ class Suggestions(QWidget):
         self.setFocusProxy(self.list)
         self._timer = QTimer(self, singleShot=True, interval=DELAY)
         self._timer.timeout.connect(self._ask)
-        self._editor.selection_changed.connect(self._timer.start)
+        self._session.selection_changed.connect(self._timer.start)
 
     @property
     def is_current(self) -> bool:
         return (
-            self._about is not None and self._about[0] is self._editor.map and self._about[1] == self._editor.selected
+            self._about is not None and self._about[0] is self._session.map and self._about[1] == self._session.selected
         )
 
     def take(self, item: QListWidgetItem) -> None:
         if self.is_current and (suggestion := self._offered.get(self.list.row(item))):
-            self._editor.apply("Take a suggestion", suggestion.result)
+            self._session.apply("Take a suggestion", suggestion.result)
 
     def _ask(self) -> None:
-        mindmap, key, proposing = self._editor.map, self._editor.selected, self._window.proposing
+        mindmap, key, proposing = self._session.map, self._session.selected, self._window.proposing
         if self.is_current or not self.isVisible() or (document := mindmap.document) is None:
             return
 

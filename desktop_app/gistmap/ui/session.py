@@ -10,7 +10,7 @@ from gistmap.core import concepts
 from gistmap.core.mindmap import Link, MindMap, Node, blank
 
 
-class Editor(QObject):
+class Session(QObject):
     changed = Signal()
     selection_changed = Signal()
 
@@ -99,20 +99,20 @@ class Editor(QObject):
 class _Change(QUndoCommand):
     """Maps are values, so any change is the map before it and the map after, less the nodes that both have."""
 
-    def __init__(self, editor: Editor, name: str, after: MindMap, selection: Sequence[str], run: object) -> None:
+    def __init__(self, session: Session, name: str, after: MindMap, selection: Sequence[str], run: object) -> None:
         super().__init__(name)
-        self._editor, self._run, self.is_work = editor, run, True
+        self._session, self._run, self.is_work = session, run, True
         self._fresh: MindMap | None = after  # Until it is first done.
-        self._before, self._after = _less(editor.map, after), _less(after, editor.map)
-        self._selected_before = editor.selection, editor.link
+        self._before, self._after = _less(session.map, after), _less(after, session.map)
+        self._selected_before = session.selection, session.link
         self._selected_after = (selection, None) if selection else self._selected_before
 
     def redo(self) -> None:
         after, self._fresh = self._fresh or self._swapped(self._before, self._after), None
-        self._editor.show(after, *self._selected_after)
+        self._session.show(after, *self._selected_after)
 
     def undo(self) -> None:
-        self._editor.show(self._swapped(self._after, self._before), *self._selected_before)
+        self._session.show(self._swapped(self._after, self._before), *self._selected_before)
 
     def id(self) -> int:
         return -1 if self._run is None else 1
@@ -128,7 +128,7 @@ class _Change(QUndoCommand):
         return True
 
     def _swapped(self, old: MindMap, new: MindMap) -> MindMap:
-        nodes = {**self._editor.map.nodes, **new.nodes}
+        nodes = {**self._session.map.nodes, **new.nodes}
         for key in old.nodes.keys() - new.nodes.keys():
             del nodes[key]
         return replace(new, nodes=nodes)
