@@ -151,7 +151,7 @@ def test_a_shared_linking_phrase_is_split_only_when_one_of_its_links_changes(wri
         "a.cxl", f"<cmap><map>{lists}</linking-phrase-list><connection-list>{joins}</connection-list></map></cmap>"
     )
     mindmap = gistmap.load(path)
-    for changed, labels in ((mindmap, ["has"]), (content.relabel(mindmap, mindmap.links[0].id, "is"), ["is", "has"])):
+    for changed, labels in ((mindmap, ["has"]), (content.relabel(mindmap, mindmap.links[0].id, "is"), ["has", "is"])):
         gistmap.save(changed, path)
         assert (etree.parse(path).xpath("//linking-phrase/@label"), len(gistmap.load(path).links)) == (labels, 2)
 

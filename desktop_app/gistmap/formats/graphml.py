@@ -7,6 +7,7 @@ from lxml import etree
 from gistmap.core import concepts
 from gistmap.core.mindmap import MindMap
 from gistmap.formats.format import Format
+from gistmap.formats.losses import title_losses
 from gistmap.formats.markup import Element, storable
 
 _NAMESPACE = "http://graphml.graphdrawing.org/xmlns"
@@ -49,4 +50,5 @@ def _with(part: Element, **values: object) -> Element:
     return part
 
 
-FORMAT = Format("GraphML", write, None, ("notes", "web links", "cross links", "floating topics", "concept positions"))
+_HOLDS = ("notes", "web links", "cross links", "floating topics", "concept positions")
+FORMAT = Format("GraphML", write, None, _HOLDS, edit_losses=lambda sheet: title_losses(sheet, _HOLDS))

@@ -1,7 +1,7 @@
 """What a format would leave out of a map, with counts."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from gistmap.core.mindmap import Foreign, MindMap, Node, Style
 from gistmap.core.sheets import sheets_of, turned
@@ -33,6 +33,12 @@ def losses(mindmap: MindMap, format: Format) -> Counter[str]:
     spared = {*format.holds, *format.ignores}
     lost = Counter({feature: count for feature, count in found.items() if count and feature not in spared})
     return lost + Counter(loss for sheet in sheets for loss in format.edit_losses(sheet))
+
+
+def title_losses(sheet: MindMap, features: Collection[str]) -> Iterator[str]:
+    """For a format that has only the words of a concept map's title: which of these features the title has."""
+    found = node_features(sheet.nodes[sheet.root], is_concept=True) if sheet.is_concept else ()
+    return (f"{_PLURAL.get(feature, feature)} of the title" for feature in found if feature in features)
 
 
 def unshown(mindmap: MindMap) -> Counter[str]:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from itertools import count, product
 from pathlib import Path
 
+from lxml import etree
+
 from gistmap.core import concepts
 from gistmap.core.errors import GistmapError
 from gistmap.core.mindmap import PLAIN, Foreign, Link, MindMap, Node, Point, Style
@@ -24,7 +26,8 @@ class Phrase:
     label: str = ""
     starts: list[str] = field(default_factory=list)
     ends: list[str] = field(default_factory=list)
-    ids: set[str] = field(default_factory=set)  # Its own, and those of its connections.
+    part: Element = None  # None for a straight connection.
+    connections: dict[str, tuple[str, str]] = field(default_factory=dict)  # By id, each with the ids at its ends.
 
 
 class Cmap:
@@ -33,15 +36,15 @@ class Cmap:
         self.concepts = {part.get("id"): part for part in top.iterfind("{*}map/{*}concept-list/{*}concept")}
         self.looks = {part.get("id"): part for part in top.iterfind("{*}map/*/{*}concept-appearance")}
         found = top.iterfind("{*}map/*/{*}linking-phrase")
-        self.phrases = {part.get("id"): Phrase(part.get("label", ""), ids={part.get("id")}) for part in found}
+        self.phrases = {part.get("id"): Phrase(part.get("label", ""), part=part) for part in found}
         for part in top.iterfind("{*}map/*/{*}connection"):
             key, start, end = (part.get(name) for name in ("id", "from-id", "to-id"))
             if start in self.concepts and end in self.concepts:
-                self.phrases[key] = Phrase("", [start], [end], {key})
+                self.phrases[key] = Phrase("", [start], [end])
                 continue
             for own, other, side in ((end, start, "starts"), (start, end, "ends")):
                 if phrase := self.phrases.get(own):
-                    phrase.ids.add(key)
+                    phrase.connections[key] = start, end
                     getattr(phrase, side).extend([other] * (other in self.concepts))
         limits.check_nodes(len(self.concepts) + sum(len(p.starts) * len(p.ends) for p in self.phrases.values()))
         xs, ys = ([number(look.get(axis)) for look in self.looks.values()] or [0] for axis in "xy")
@@ -83,7 +86,9 @@ def read(data: bytes, path: Path) -> MindMap:
     extras = ["loose phrases" for phrase in cmap.phrases.values() if not (phrase.starts and phrase.ends)]
     extras += ["resources" for _ in top.iterfind(".//{*}resource")] + ["images" for _ in top.iterfind(".//{*}image")]
     mindmap = concepts.of_graph(top.findtext("{*}res-meta/{*}title") or "", nodes, links)
-    return replace(_in_rows(mindmap), foreign=Foreign(CXL, markup.text_of(top), tuple(extras)))
+    return replace(
+        _in_rows(mindmap), foreign=Foreign(CXL, etree.tostring(top.getroottree(), encoding="unicode"), tuple(extras))
+    )
 
 
 def _tell_apart(top: Element) -> None:

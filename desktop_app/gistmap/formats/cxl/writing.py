@@ -1,16 +1,18 @@
 """To `.cxl`. A map that came from one changes only what the person changed."""
 
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Iterator
 from itertools import count, pairwise
 from pathlib import Path
 
 from lxml import etree
 
-from gistmap.core import concepts
+from gistmap.core import concepts, diffs
 from gistmap.core.mindmap import Link, MindMap, Node, Point
 from gistmap.formats import markup
 from gistmap.formats.building import file_ids, number, own_markup
 from gistmap.formats.cxl.reading import CXL, SCALE, Cmap
+from gistmap.formats.losses import title_losses
 from gistmap.formats.markup import Element, drop, put
 
 _CMAP, _DC = "http://cmap.ihmc.us/xml/cmap/", "http://purl.org/dc/elements/1.1/"
@@ -26,12 +28,20 @@ def write(mindmap: MindMap, path: Path) -> bytes:
     graph = concepts.as_graph(mindmap)
     writer = _Writer(Cmap(markup.element(kept or _EMPTY)), graph)
     top = writer.cmap.top
-    if (title := markup.storable(graph.nodes[graph.root].text)) != top.findtext("{*}res-meta/{*}title"):
+    if (title := markup.storable(graph.nodes[graph.root].text)) != (top.findtext("{*}res-meta/{*}title") or ""):
         markup.child(markup.child(top, writer.tag("res-meta")), f"{{{_DC}}}title").text = title
     writer.put_concepts()
     writer.put_links()
     etree.indent(top, "    ")
-    return etree.tostring(top, encoding="UTF-8", xml_declaration=True) + b"\n"
+    return etree.tostring(top.getroottree(), encoding="UTF-8", xml_declaration=True) + b"\n"
+
+
+def edit_losses(mindmap: MindMap) -> Iterator[str]:
+    """A concept has one style for all its text, and none that strikes it out."""
+    yield from title_losses(mindmap, ("notes", "colours", "emphasis"))
+    for node in mindmap.nodes.values():
+        if not (mindmap.is_concept and node.id == mindmap.root):
+            yield from ["struck-out texts"] * node.style.struck + ["partly styled texts"] * bool(node.runs)
 
 
 class _Writer:
@@ -42,7 +52,7 @@ class _Writer:
         others = used - cmap.concepts.keys()
         self._ids = file_ids((node.id for node in self._nodes), lambda n: f"c{n}-{len(used)}", others)
         self._unused = (key for n in count(1) if (key := f"k{n}") not in used and key not in others)
-        self._lists = {name: markup.child(cmap.top.find("{*}map"), self.tag(f"{name}-list")) for name in _LISTS}
+        self._lists = {name: cmap.top.find(f"{{*}}map/{{*}}{name}-list") for name in _LISTS}
         xs, ys = zip(*(node.at or (0, 0) for node in self._nodes), strict=True) if self._nodes else ((0,), (0,))
         # CmapTools cannot scroll to a place left of or above its corner.
         is_inside = cmap.looks and min(cmap.origin[0] + min(xs) / SCALE, cmap.origin[1] + min(ys) / SCALE) >= 0
@@ -58,10 +68,10 @@ class _Writer:
             was = cmap.node(key) if key in cmap.concepts else Node("", "")
             part = cmap.concepts[key] if key in cmap.concepts else self._add("concept", id=key)
             look = cmap.looks[key] if key in cmap.looks else self._add("concept-appearance", id=key)
-            part.set("label", markup.storable(node.text))
+            if node.text != was.text or key not in cmap.concepts:
+                part.set("label", markup.storable(node.text))
             if node.exported_note != was.note:
-                put(part, "long-comment", "")
-                put(part, "short-comment", node.exported_note)
+                _put_note(part, was.note, node.exported_note)
             if node.at != was.at or self._origin != cmap.origin:
                 look.attrib.update(self._place(node.at or (0, 0)))
             if node.text != was.text:  # CmapTools fits the box to its text again.
@@ -71,19 +81,28 @@ class _Writer:
         self._remove(cmap.concepts.keys() - set(self._ids.values()))
 
     def put_links(self) -> None:
-        """A phrase that several links share stays whole unless one of them has changed."""
+        """A phrase stays for as many of its links as it can still stand for, and the others get new ones."""
         links = {link.id: link for link in self._graph.shown_links if self._ids.keys() >= {link.start, link.end}}
         stale = set()
         for key, phrase in self.cmap.phrases.items():
             own = list(self.cmap.links(key))
-            if all(link.id in links and replace(links[link.id], source=None) == link for link in own):
-                for link in own:
-                    del links[link.id]
-            else:
-                stale |= phrase.ids
+            same = [now for k in own if (now := links.get(k.id)) and (now.start, now.end) == (k.start, k.end)]
+            is_relabelled = same and phrase.part is not None and all(link.label != phrase.label for link in same)
+            label = same[0].label if is_relabelled else phrase.label
+            same = [link for link in same if link.label == label]
+            # A phrase joins each of its starts to each of its ends.
+            ends, counts = {link.end for link in same}, Counter(start for start, _ in {(k.start, k.end) for k in same})
+            same = [links.pop(link.id) for link in same if counts[link.start] == len(ends)]
+            if is_relabelled:
+                phrase.part.set("label", markup.storable(label))
+            if own and not same:
+                stale |= {key, *phrase.connections}
+            elif len(same) < len(own):
+                used = {pair for k in same for pair in ((self._ids[k.start], key), (key, self._ids[k.end]))}
+                stale |= {connection for connection, pair in phrase.connections.items() if pair not in used}
         self._remove(stale)
         if self._origin != self.cmap.origin:
-            for look in self._lists["linking-phrase-appearance"].iterchildren(etree.Element):
+            for look in self.cmap.top.iterfind("{*}map/*/{*}linking-phrase-appearance"):
                 for axis, new, old in zip("xy", self._origin, self.cmap.origin, strict=True):
                     look.set(axis, str(round(number(look.get(axis)) + new - old)))
         for link in links.values():
@@ -100,15 +119,31 @@ class _Writer:
             self._add("connection", **{"id": next(self._unused), "from-id": start, "to-id": end})
 
     def _add(self, name: str, **attributes: str) -> Element:
+        if self._lists[name] is None:
+            self._lists[name] = etree.SubElement(self.cmap.top.find("{*}map"), self.tag(f"{name}-list"))
         return etree.SubElement(self._lists[name], self.tag(name), attributes)
 
     def _place(self, at: Point) -> dict[str, str]:
         return {axis: str(round(start + own / SCALE)) for axis, start, own in zip("xy", self._origin, at, strict=True)}
 
     def _remove(self, ids: set[str]) -> None:
-        """And the connections that lead to them, with their looks."""
-        ids = ids | {c.get("id") for c in self._lists["connection"] if {c.get("from-id"), c.get("to-id")} & ids}
-        drop([part for part in self.cmap.top.iterfind("{*}map/*/*") if part.get("id") in ids])
+        """And the connections that lead to them, with their looks and their resources."""
+        parts = self.cmap.top.findall("{*}map/*/*")
+        ids = ids | {part.get("id") for part in parts if {part.get("from-id"), part.get("to-id")} & ids}
+        groups = self.cmap.top.iterfind("{*}map/*/{*}resource-group")
+        drop([*{*(p for p in parts if p.get("id") in ids), *(g for g in groups if g.get("parent-id") in ids)}])
+
+
+def _put_note(part: Element, old: str, note: str) -> None:
+    """The note is the short comment and then the long one, and the line break between them moves with an edit."""
+    short, long = part.get("short-comment", ""), part.get("long-comment", "")
+    place = diffs.moved([len(short) + 1], diffs.changes(old, note))[0] - 1
+    if short and long and 0 < place < len(note) - 1 and note[place] == "\n":
+        short, long = note[:place], note[place + 1 :]
+    else:
+        short, long = ("", note) if long and note != short else (note, "")
+    put(part, "short-comment", short)
+    put(part, "long-comment", long)
 
 
 def _put_style(look: Element, was: Node, node: Node) -> None:
