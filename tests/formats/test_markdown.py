@@ -89,6 +89,12 @@ def test_raised_and_lowered_text_shows_as_such(write, edit):
     assert edit(text, "10", replacing("a+b", "a+c")) == text.replace("a+b", "a+c")
 
 
+def test_maths_shows_and_is_edited_as_typed(edit):
+    text = "# T\n- at $9.8\\,m*a*$ for $5 or *$6*\n"
+    assert edit(text, "at $9.8\\,m*a*$ for $5 or $6", replacing(",m", ",m_1")) == text.replace(",m", ",m_1")
+    assert edit("# T\n", "T", replacing("T", "$a_1$ or $5")) == "# \\$a\\_1\\$ or \\$5\n"
+
+
 def adding(index):
     return lambda mindmap, key: edits.add(mindmap, "new", "N", key, index)
 
@@ -150,9 +156,9 @@ def test_an_encoding_that_cannot_hold_a_note_is_reported(edit):
 
 def test_what_the_first_release_kept_is_saved(tmp_path):
     mindmap = replace(blank("T"), foreign=Foreign("md", "---\na: b\n---\n"))
-    kept = [("1.", "`a`", "a", "| x |", "| x |"), ("###", "10<sup>8</sup>", "10<sup>8</sup>", "> *q*", "q")]
+    kept = [("1.", "$a\\,b$", "$a,b$", "| x |", "| x |"), ("###", "10<sup>8</sup>", "10<sup>8</sup>", "> *q*", "q")]
     for marker, source, text, rest, note in kept:
         mindmap = edits.add(mindmap, marker, text, mindmap.root)
         mindmap = content.amend(mindmap, [marker], note=note, foreign=Foreign("md", json.dumps([marker, source, rest])))
     assert gistmap.save(mindmap, path := tmp_path / "a.md") == ""
-    assert path.read_text() == "---\na: b\n---\n\n# T\n\n1. `a`\n\n   | x |\n\n### 10<sup>8</sup>\n\n> *q*\n"
+    assert path.read_text() == "---\na: b\n---\n\n# T\n\n1. $a\\,b$\n\n   | x |\n\n### 10<sup>8</sup>\n\n> *q*\n"

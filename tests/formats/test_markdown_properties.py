@@ -68,7 +68,7 @@ OWN = {
     "mixed": LESSON.replace("\n", "\r\n", 20).encode(),
     "outline": OUTLINE.encode(),
 }
-TYPED = ["*", "**", "_", "`", "[", "](x)", "<b>", "&amp;", "\\", "!", "# ", "- ", "1. ", "> ", " ", "\n", "é", "word"]
+TYPED = ["*", "**", "_", "`", "[", "](x)", "<b>", "&amp;", "\\", "!", "# ", "- ", "1. ", "> ", " ", "\n", "é", "$"]
 render = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render
 
 

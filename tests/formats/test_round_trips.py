@@ -14,7 +14,26 @@ from gistmap.core.mindmap import ICONS, Picture, Run, Style, blank
 
 AWKWARD = [
     *["=1+1", "<html>x", "<b>", "&amp;", "&nbsp;", "007", "😀", "مرحبا", "细胞", "Käse", '"x"', "'", "\\latex", "]]>"],
-    *["[draft]", "# ", "- ", "1. ", "> ", "```", "---", "*", "_", "\\", "|", " ", "  ", "\t", "\n", "\xa0", "\u2028"],
+    *[
+        "[draft]",
+        "# ",
+        "- ",
+        "1. ",
+        "> ",
+        "```",
+        "---",
+        "*",
+        "_",
+        "\\",
+        "|",
+        "$",
+        " ",
+        "  ",
+        "\t",
+        "\n",
+        "\xa0",
+        "\u2028",
+    ],
 ]
 characters = st.characters(exclude_categories=("Cs", "Cc"), exclude_characters="\ufffe\uffff")
 texts = st.lists(st.sampled_from(AWKWARD) | characters, max_size=4).map("".join)

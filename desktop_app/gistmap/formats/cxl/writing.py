@@ -26,7 +26,7 @@ MARGIN = 90
 def write(mindmap: MindMap, path: Path) -> bytes:
     kept = own_markup(mindmap, CXL)
     graph = concepts.as_graph(mindmap)
-    writer = _Writer(Cmap(markup.element(kept or _EMPTY)), graph)
+    writer = _CmapWriter(Cmap(markup.element(kept or _EMPTY)), graph)
     top = writer.cmap.top
     if (title := markup.storable(graph.nodes[graph.root].text)) != (top.findtext("{*}res-meta/{*}title") or ""):
         markup.child(markup.child(top, writer.tag("res-meta")), f"{{{_DC}}}title").text = title
@@ -44,7 +44,7 @@ def edit_losses(mindmap: MindMap) -> Iterator[str]:
             yield from ["struck-out texts"] * node.style.struck + ["partly styled texts"] * bool(node.runs)
 
 
-class _Writer:
+class _CmapWriter:
     def __init__(self, cmap: Cmap, graph: MindMap) -> None:
         self.cmap, self._graph = cmap, graph
         self._nodes = [graph.nodes[key] for key in graph.nodes[graph.root].children]

@@ -22,8 +22,8 @@ _CODE = 4  # Text indented by this much more than its node's is a block of code.
 
 
 @dataclass(slots=True)
-class Passage:
-    """Lines of a note that stand together. A list may come between two passages of one note."""
+class NotePart:
+    """Lines of a note that stand together. A list may come between two note parts of one note."""
 
     line: int = TOP  # Where its gap starts.
     gap: str = ""  # The blank lines before it.
@@ -32,7 +32,7 @@ class Passage:
 
 
 @dataclass(slots=True)
-class Block:
+class MdBlock:
     """A heading or a list item. The numbers of lines tell a writer what is still in its old place."""
 
     line: int = TOP
@@ -42,7 +42,7 @@ class Block:
     source: str = ""
     suffix: str = ""  # Closing hashes, spaces and an underline.
     level: int = 0  # Of a heading.
-    passages: list[Passage] = field(default_factory=lambda: [Passage()])  # The first comes before any list.
+    note_parts: list[NotePart] = field(default_factory=lambda: [NotePart()])  # The first comes before any list.
 
     @property
     def is_item(self) -> bool:
@@ -61,18 +61,18 @@ class Block:
         return whole if mark < whole <= mark + _CODE else mark + 1
 
     def dumps(self) -> str:
-        passages = [[p.line, p.gap, p.lines, p.list_gap] for p in self.passages]
-        rest = [self.suffix, self.level, passages] if self.suffix or self.level or self.passages != _NONE else []
+        note_parts = [[p.line, p.gap, p.lines, p.list_gap] for p in self.note_parts]
+        rest = [self.suffix, self.level, note_parts] if self.suffix or self.level or self.note_parts != _NONE else []
         return json.dumps([self.line, self.parent, self.gap, self.prefix, self.source, *rest])
 
     @staticmethod
-    def loads(markup: str) -> "Block":
+    def loads(markup: str) -> "MdBlock":
         fields = json.loads(markup)
-        fields[7:] = ([Passage(*passage) for passage in passages] for passages in fields[7:])
-        return Block(*fields)
+        fields[7:] = ([NotePart(*note_part) for note_part in note_parts] for note_parts in fields[7:])
+        return MdBlock(*fields)
 
 
-_NONE = [Passage()]
+_NONE = [NotePart()]
 
 
 def indent_of(line: str) -> str:
@@ -83,10 +83,10 @@ def width(text: str) -> int:
     return len(text.expandtabs(4))
 
 
-def scanned(lines: Sequence[str]) -> Iterator[Block]:
+def scanned(lines: Sequence[str]) -> Iterator[MdBlock]:
     """The top block, and then each heading and item as soon as it starts. Blank lines at the end are left out."""
-    owner = Block()
-    headings, items = [owner], list[tuple[int, int, Block]]()  # An item comes with its indent and its margin.
+    owner = MdBlock()
+    headings, items = [owner], list[tuple[int, int, MdBlock]]()  # An item comes with its indent and its margin.
     gap: list[str] = []
     closer: re.Pattern[str] | None = None
     is_paragraph = is_code = is_underline = False
@@ -106,9 +106,9 @@ def scanned(lines: Sequence[str]) -> Iterator[Block]:
         start, blank, is_deep = number - len(gap), "\n".join([*gap, ""]), indent >= margin + _CODE
         is_verbatim = closer or (is_code and is_deep)
         if not is_verbatim and (match := ITEM.fullmatch(line)):
-            block = Block(start, parent.line, blank, match[2], match[3], raw[len(line) :])
+            block = MdBlock(start, parent.line, blank, match[2], match[3], raw[len(line) :])
             if parent is owner:
-                parent.passages[-1].list_gap, block.gap = blank, None
+                parent.note_parts[-1].list_gap, block.gap = blank, None
             items[depth:] = [(indent, block.margin, block)]
             closer, is_paragraph = _closer(block.source), bool(block.source)
         elif not (is_verbatim or (depth and indent >= items[0][1])) and (
@@ -125,10 +125,10 @@ def scanned(lines: Sequence[str]) -> Iterator[Block]:
             is_break = words[0] == ">" or RULE.fullmatch(line) or _closer(words)
             if parent is not owner and not closer and (is_break or not is_paragraph):  # Or it is a lazy continuation.
                 del items[depth:]
-                (owner := parent).passages.append(Passage())
-            if not (passage := owner.passages[-1]).lines:
-                passage.line, passage.gap, gap = start, blank, []
-            passage.lines += [*gap, raw]
+                (owner := parent).note_parts.append(NotePart())
+            if not (note_part := owner.note_parts[-1]).lines:
+                note_part.line, note_part.gap, gap = start, blank, []
+            note_part.lines += [*gap, raw]
             if closer:
                 closer, is_paragraph = None if closer.search(words) else closer, False
             else:
@@ -142,7 +142,7 @@ def scanned(lines: Sequence[str]) -> Iterator[Block]:
         yield block
 
 
-def _heading(raw: str, following: Sequence[str]) -> Block | None:
+def _heading(raw: str, following: Sequence[str]) -> MdBlock | None:
     line = raw.rstrip(BLANK)
     if match := HEADING.fullmatch(line):
         prefix, source, level = match[1], CLOSING.sub("", match[2]), match[1].count("#")
@@ -152,7 +152,7 @@ def _heading(raw: str, following: Sequence[str]) -> Block | None:
     else:
         return None
     is_rule = not match and RULE.fullmatch(line)
-    return None if is_rule else Block(prefix=prefix, source=source, suffix=raw[len(prefix + source) :], level=level)
+    return None if is_rule else MdBlock(prefix=prefix, source=source, suffix=raw[len(prefix + source) :], level=level)
 
 
 def _closer(words: str) -> re.Pattern[str] | None:

@@ -20,12 +20,13 @@ _KINDS = {"strong": "bold", "b": "bold", "em": "italic", "i": "italic", "s": "st
 _MARKUP = re.compile(r"[\\`*_\[<&~]")
 _SPECIAL = re.compile(r"[\\`*_\[\]<>&~#|]")
 _BLOCK_MARK = re.compile(r"^(?:\d{1,9}(?=[.)](?: |$))|(?=[-+=>#]|\*(?: |$)|\$\$$))")  # What comes before the mark.
+_MATHS = re.compile(r"\$(?![\s$])(?:\\.|[^$\\\n]){1,999}(?<!\s)\$(?!\d)")  # Pandoc's rule, which spares prices.
 _UNSEEN = re.compile(r"[^\S \n]")  # Markdown would drop these, or break a line at them.
 _MARGINS = re.compile(r"^ +|(?<! ) +$")
 
 
 class Segment(NamedTuple):
-    kind: str  # Text, escape, code, html, image, autolink, link, or a key of EMPHASES or SCRIPTS.
+    kind: str  # Text, escape, code, html (or maths), image, autolink, link, or a key of EMPHASES or SCRIPTS.
     source: str
     text: str = ""
     nesting: int = 0  # 1 opens a link or an emphasis, and -1 closes it.
@@ -101,18 +102,24 @@ def _tokens(source: str) -> Iterator[Segment]:
 def source_of(node: Node) -> str:
     pieces = rich_text.pieces_of(node.text, node.runs)
     text = "".join(_emphasised(literal(words), style, is_whole=False) for words, style in pieces)
-    text = _emphasised(guarded(text), node.style)
+    text = _emphasised(guarded(without_maths(text)), node.style)
     return f"[{text}]({destination(node.url)})" if node.url else text
 
 
 def destination(url: str) -> str:
-    address = re.sub(r"[\\<>&]", r"\\\g<0>", storable(url).replace("\n", ""))
+    address = re.sub(r"[\\<>&$]", r"\\\g<0>", storable(url).replace("\n", ""))
     return address if re.fullmatch(r"[^\s()\x7f]+", address) else f"<{address}>"
 
 
 def literal(text: str, newline: str = "<br>") -> str:
     """Source that shows as this text within a line."""
     return _UNSEEN.sub(_references, _SPECIAL.sub(r"\\\g<0>", storable(text))).replace("\n", newline)
+
+
+def without_maths(source: str) -> str:
+    """Between dollar signs, the backslashes and tags of `literal` would show."""
+    is_changed = "$" in source and any(re.search(r"[\\<&]", maths) for maths in _MATHS.findall(source))
+    return source.replace("$", "\\$") if is_changed else source
 
 
 def guarded(source: str, before: str = "") -> str:
@@ -143,7 +150,17 @@ def _parser() -> "MarkdownIt":
     parser.validateLink = bool  # type: ignore[method-assign, assignment]
     for name in ("link", "image", "autolink", "backticks"):
         parser.inline.ruler.at(name, _with_end(getattr(rules_inline, name.removesuffix("s"))))
+    parser.inline.ruler.before("escape", "maths", _maths)
     return parser
+
+
+def _maths(state: Any, silent: bool) -> bool:
+    """A formula shows as it was typed, as an unknown tag does: its backslashes and stars are LaTeX's."""
+    if match := _MATHS.match(state.src, state.pos, state.posMax):
+        state.pos = match.end()
+        if not silent:
+            state.push("html_inline", "", 0).content = match[0]
+    return bool(match)
 
 
 def _with_end(rule: Callable[[Any, bool], bool]) -> Callable[[Any, bool], bool]:

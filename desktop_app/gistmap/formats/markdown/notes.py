@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from gistmap.core import diffs
 from gistmap.formats.markdown import blocks, inline, splicing
-from gistmap.formats.markdown.blocks import BLANK, Block, Passage
+from gistmap.formats.markdown.blocks import BLANK, MdBlock, NotePart
 from gistmap.formats.markdown.inline import SCRIPTS, Segment
 from gistmap.formats.markup import storable
 
@@ -19,15 +19,15 @@ _ESCAPED_MARK = re.compile(r"^([ \t]*\d*)\\(?=[-+*#=.)])")
 _UNASSIGNED = 0x40000  # From here on, code points can stand for whole lines in a comparison.
 
 
-class _Line(NamedTuple):
+class _NoteLine(NamedTuple):
     prefix: str  # The indent, and a quotation's mark.
     source: str
     suffix: str  # Spaces, and a hard break.
-    passage: int | None  # None for the blank line that stands for a list between two passages.
+    note_part: int | None  # None for the blank line that stands for a list between two note parts.
 
 
-def note_of(block: Block) -> str:
-    if len(block.passages) == 1 and not block.passages[0].lines:
+def note_of(block: MdBlock) -> str:
+    if len(block.note_parts) == 1 and not block.note_parts[0].lines:
         return ""
     lines, is_quote = _lines(block)
     return "\n".join(_shown(line.source, is_quote) for line in lines)
@@ -35,7 +35,7 @@ def note_of(block: Block) -> str:
 
 def quoted(note: str, margin: str) -> list[str]:
     """Each line ends in Markdown's hard break."""
-    lines = (f"{margin}> {inline.guarded(inline.literal(line))}" for line in storable(note).split("\n"))
+    lines = (f"{margin}> {_plain(line)}" for line in storable(note).split("\n"))
     return "\\\n".join(lines).split("\n") if note.strip() else []
 
 
@@ -43,20 +43,20 @@ def with_scripts(text: str) -> str:
     return _SCRIPT.sub(lambda match: SCRIPTS[match[1]](match[2]) if match[1] else match[0], text)
 
 
-def shifted(block: Block, old_margin: int, margin: str) -> list[Passage]:
-    """The passages at a new margin."""
+def shifted(block: MdBlock, old_margin: int, margin: str) -> list[NotePart]:
+    """The note parts at a new margin."""
     return [
         replace(p, lines=[margin + _unindented(line, old_margin) if line.strip(BLANK) else line for line in p.lines])
-        for p in block.passages
+        for p in block.note_parts
     ]
 
 
-def edited(block: Block, note: str, margin: str, losses: list[str]) -> list[Passage]:
-    """The passages with only those lines changed that the note has changed."""
+def edited(block: MdBlock, note: str, margin: str, losses: list[str]) -> list[NotePart]:
+    """The note parts with only those lines changed that the note has changed."""
     if note == (was := note_of(block)):
-        return block.passages
-    first = block.passages[0]
-    if not note.strip() or (len(block.passages) == 1 and first.lines == quoted(was, margin)):
+        return block.note_parts
+    first = block.note_parts[0]
+    if not note.strip() or (len(block.note_parts) == 1 and first.lines == quoted(was, margin)):
         gap = first.gap if first.lines else "\n" * bool(block.level)
         return [replace(first, gap=gap, lines=quoted(note, margin))]
     old, is_quote = _lines(block)
@@ -80,46 +80,50 @@ def edited(block: Block, note: str, margin: str, losses: list[str]) -> list[Pass
                 is_lazy = blocks.width(line.prefix) < block.margin and source[0] != old[start + n].source[0]
                 lines.append(line._replace(prefix=prefix) if is_lazy else line)
             else:
-                passage = old[max(0, start - 1) if start == end else start].passage
-                passage = old[start].passage if passage is None and start == end else passage or 0
-                lines.append(_Line(prefix if source else prefix.rstrip(), source, "", passage))
+                note_part = old[max(0, start - 1) if start == end else start].note_part
+                note_part = old[start].note_part if note_part is None and start == end else note_part or 0
+                lines.append(_NoteLine(prefix if source else prefix.rstrip(), source, "", note_part))
         done, shift = end, shift + len(added) - (end - start)
     lines += old[done:]
     if is_quote:  # On the last line, a hard break would show as a backslash.
         lines[-1] = lines[-1]._replace(suffix=lines[-1].suffix.replace("\\", ""))
-    return _passages(block, lines)
+    return _note_parts(block, lines)
 
 
-def protected(block: Block) -> list[Passage]:
-    """The passages with a backslash on each line that would otherwise be read as a heading or an item."""
-    passages = []
-    for passage in block.passages:
-        lines = [block.prefix + "x" if block.is_item else "# x", *passage.gap.split("\n")[:-1], *passage.lines]
-        skipped = len(lines) - len(passage.lines)
+def protected(block: MdBlock) -> list[NotePart]:
+    """The note parts with a backslash on each line that would otherwise be read as a heading or an item."""
+    note_parts = []
+    for note_part in block.note_parts:
+        lines = [block.prefix + "x" if block.is_item else "# x", *note_part.gap.split("\n")[:-1], *note_part.lines]
+        skipped = len(lines) - len(note_part.lines)
         for found in list(blocks.scanned(lines))[2:]:
             start = next(n for n in range(found.line, len(lines)) if lines[n].strip(BLANK)) + ("\n" in found.suffix)
             lines[start] = re.sub(r"^[ \t]*\d*", r"\g<0>\\", lines[start])
-        passages.append(replace(passage, lines=lines[skipped:]))
-    return passages
+        note_parts.append(replace(note_part, lines=lines[skipped:]))
+    return note_parts
 
 
-def _passages(block: Block, lines: Sequence[_Line]) -> list[Passage]:
-    """Lines that are no longer divided by a blank one join the passage before them."""
-    passages = [replace(passage, lines=[]) for passage in block.passages]
+def _plain(line: str) -> str:
+    return inline.guarded(inline.without_maths(inline.literal(line)))
+
+
+def _note_parts(block: MdBlock, lines: Sequence[_NoteLine]) -> list[NotePart]:
+    """Lines that are no longer divided by a blank one join the note part before them."""
+    note_parts = [replace(note_part, lines=[]) for note_part in block.note_parts]
     place, is_divided = 0, True
     for line in lines:
-        if line.passage is not None:
-            place = max(place, line.passage) if is_divided else place
-            passages[place].lines.append(line.prefix + line.source + line.suffix)
+        if line.note_part is not None:
+            place = max(place, line.note_part) if is_divided else place
+            note_parts[place].lines.append(line.prefix + line.source + line.suffix)
         elif is_divided:
             continue
         else:
-            passages[place].lines.append("")
-        is_divided = line.passage is None
-    for passage in passages:
-        filled = [n for n, line in enumerate(passage.lines) if line.strip(BLANK)]
-        passage.lines = passage.lines[filled[0] : filled[-1] + 1] if filled else []
-    return protected(replace(block, passages=passages))
+            note_parts[place].lines.append("")
+        is_divided = line.note_part is None
+    for note_part in note_parts:
+        filled = [n for n, line in enumerate(note_part.lines) if line.strip(BLANK)]
+        note_part.lines = note_part.lines[filled[0] : filled[-1] + 1] if filled else []
+    return protected(replace(block, note_parts=note_parts))
 
 
 def _sources(old: Sequence[str], text: str, is_quote: bool, losses: list[str]) -> list[str]:
@@ -137,14 +141,14 @@ def _sources(old: Sequence[str], text: str, is_quote: bool, losses: list[str]) -
             losses += lost
             return sources
     losses.append(splicing.REWRITTEN)
-    return [inline.guarded(inline.literal(line)) for line in text.split("\n")]
+    return [_plain(line) for line in text.split("\n")]
 
 
-def _lines(block: Block) -> tuple[list[_Line], bool]:
+def _lines(block: MdBlock) -> tuple[list[_NoteLine], bool]:
     """The note's lines, and whether it is a quotation."""
     margin, pairs = block.margin, list[tuple[str, int | None]]()
-    for number, passage in enumerate(block.passages):
-        pairs += [("", None)] * bool(pairs and passage.lines) + [(line, number) for line in passage.lines]
+    for number, note_part in enumerate(block.note_parts):
+        pairs += [("", None)] * bool(pairs and note_part.lines) + [(line, number) for line in note_part.lines]
     bodies = [_unindented(line, margin).rstrip(BLANK) for line, _ in pairs]
     indents = sorted({blocks.indent_of(body) for body in bodies if body}) or [""]
     indent = sum(takewhile(bool, map(eq, indents[0], indents[-1])))  # The length of what they all start with.
@@ -155,9 +159,9 @@ def _lines(block: Block) -> tuple[list[_Line], bool]:
         source = _HARD_BREAK.sub(r"\1", whole).rstrip(" \t") if is_quote else whole
         end = len(line.rstrip(BLANK)) - len(whole) + len(source)
         if line.endswith(source, 0, end):
-            lines.append(_Line(line[: end - len(source)], source, line[end:], place))
+            lines.append(_NoteLine(line[: end - len(source)], source, line[end:], place))
         else:  # The margin is in the middle of a tab, whose rest shows as spaces.
-            lines.append(_Line(" " * (margin + indent), source, line[end:], place))
+            lines.append(_NoteLine(" " * (margin + indent), source, line[end:], place))
     return lines, is_quote
 
 

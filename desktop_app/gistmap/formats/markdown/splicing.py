@@ -108,7 +108,7 @@ def _changed(part: Segment, made: list[diffs.Change], spell: Spelling, losses: l
             if word
         )
     else:
-        source = re.sub("!$", r"\\!", spell(text)) if is_strict else spell(text)  # Before a link, ! makes an image.
+        source = re.sub(r"!$|\$", r"\\\g<0>", spell(text)) if is_strict else spell(text)  # Or ![ starts an image.
     return part._replace(source=source, text=text)
 
 

@@ -15,15 +15,15 @@ from gistmap.core.decoding import encoding_of
 from gistmap.core.mindmap import MindMap, Node, retyped
 from gistmap.formats.building import as_tree, own_markup
 from gistmap.formats.markdown import blocks, inline, notes, splicing
-from gistmap.formats.markdown.blocks import TOP, Block, Passage
-from gistmap.formats.markdown.reading import MARKDOWN, Frame, parsed
+from gistmap.formats.markdown.blocks import TOP, MdBlock, NotePart
+from gistmap.formats.markdown.reading import MARKDOWN, FileLayout, parsed
 from gistmap.formats.markup import storable
 
 FIRST_RELEASE = "md"  # Its maps kept the front matter, and each node's marker, source and note.
 _REPAIRS = 8  # So many nodes' lines are replaced one by one, and after that all are.
 _NEW_NOTE, _NEW_LINES = 1, 2  # How much of a node is written without regard to its old lines.
 
-Entry = tuple[int, str, list[str]]  # A node's depth, its text and the words of its note.
+Reading = tuple[int, str, list[str]]  # A node's depth, its text and the words of its note.
 
 
 def write(mindmap: MindMap, path: Path) -> bytes:
@@ -41,27 +41,27 @@ def _is_kept(mindmap: MindMap) -> bool:
 def _written(mindmap: MindMap) -> tuple[bytes, list[str]]:
     """Old lines can mean something else beside new ones, so an edited file is read back, and repaired if need be."""
     front = own_markup(mindmap, FIRST_RELEASE)
-    frame = Frame(**json.loads(own_markup(mindmap, MARKDOWN) or "{}"))
-    frame = replace(frame, front=front.rstrip("\n") + "\n\n") if front else frame
+    layout = FileLayout(**json.loads(own_markup(mindmap, MARKDOWN) or "{}"))
+    layout = replace(layout, front=front.rstrip("\n") + "\n\n") if front else layout
     tree, repairs = as_tree(mindmap), Counter[str]()
     for attempt in range(_REPAIRS + 2):
-        writer = _Writer(tree, frame, repairs)
+        writer = _MarkdownWriter(tree, layout, repairs)
         text = writer.text()
-        data = text.replace("\n", frame.newline).encode(frame.encoding, "xmlcharrefreplace")
-        if sha256(data).hexdigest() == frame.digest or not _is_kept(mindmap):
+        data = text.replace("\n", layout.newline).encode(layout.encoding, "xmlcharrefreplace")
+        if sha256(data).hexdigest() == layout.digest or not _is_kept(mindmap):
             return data, writer.losses
         if attempt > _REPAIRS or (place := _misread(writer.entries, text)) is None:
             break
         key = writer.keys[place - (place > 0 and repairs[writer.keys[place]] >= _NEW_LINES)]
         repairs.update([key] if attempt < _REPAIRS else [*tree.nodes] * _NEW_LINES)
-    if not frame.encoding.startswith("utf"):  # A character reference stands for what it lacks, but not in code.
-        back = data.decode(encoding_of(data), "replace").replace(frame.newline, "\n")
+    if not layout.encoding.startswith("utf"):  # A character reference stands for what it lacks, but not in code.
+        back = data.decode(encoding_of(data), "replace").replace(layout.newline, "\n")
         if back != text and _misread(writer.entries, back) is not None:
-            return text.replace("\n", frame.newline).encode(), [*writer.losses, "original encodings"]
-    return data, writer.losses + ["original bytes of damaged text"] * (not frame.is_exact)
+            return text.replace("\n", layout.newline).encode(), [*writer.losses, "original encodings"]
+    return data, writer.losses + ["original bytes of damaged text"] * (not layout.is_exact)
 
 
-def _misread(entries: list[Entry], text: str) -> int | None:
+def _misread(entries: list[Reading], text: str) -> int | None:
     """The entry to blame if the text does not give them all back: the last wrong note before the first wrong node."""
     depths: dict[int | None, int] = {None: -1}
     found = []
@@ -76,22 +76,22 @@ def _misread(entries: list[Entry], text: str) -> int | None:
     return wrong
 
 
-def _entry(depth: int, text: str, note: str) -> Entry:
+def _entry(depth: int, text: str, note: str) -> Reading:
     return depth, storable(text), storable(note).split()
 
 
-class _Writer:
-    def __init__(self, mindmap: MindMap, frame: Frame, repairs: Mapping[str, int]) -> None:
-        self._map, self._frame, self._repairs = mindmap, frame, repairs
+class _MarkdownWriter:
+    def __init__(self, mindmap: MindMap, layout: FileLayout, repairs: Mapping[str, int]) -> None:
+        self._map, self._layout, self._repairs = mindmap, layout, repairs
         self._lines: list[str] = []
         self._following = 0  # The line of the old file that came after what was written last.
         self.losses: list[str] = []
         self.keys: list[str] = []
-        self.entries: list[Entry] = []
+        self.entries: list[Reading] = []
 
     def text(self) -> str:
-        root, top = self._map.nodes[self._map.root], Block.loads(self._frame.top)
-        old, children, note = self._old(root) or Block(), [root.id], notes.note_of(top)
+        root, top = self._map.nodes[self._map.root], MdBlock.loads(self._layout.top)
+        old, children, note = self._old(root) or MdBlock(), [root.id], notes.note_of(top)
         # A file with several topmost blocks has no line for its centre, which is named after the file.
         is_unwritten = old.source and not (old.prefix or old.level or note) and len(root.children) > 1
         if is_unwritten and splicing.edited(old.source, root, []) == old.source:
@@ -104,20 +104,20 @@ class _Writer:
                 stack.pop()
             else:
                 stack.append(family)
-        return self._frame.front + "".join(self._lines)[:-1] + self._frame.ending
+        return self._layout.front + "".join(self._lines)[:-1] + self._layout.ending
 
-    def _family(self, was: Block | None, parent: Block, keys: Sequence[str], depth: int) -> Iterator[Any]:
+    def _family(self, was: MdBlock | None, parent: MdBlock, keys: Sequence[str], depth: int) -> Iterator[Any]:
         """Writes a node's note and its children's lines. After each child it gives the same for that child."""
-        nodes = [_with_scripts(self._map.nodes[key]) for key in keys]
+        nodes = [_upgraded(self._map.nodes[key]) for key in keys]
         olds = [self._old(node) for node in nodes]
         stayed = [old if old and was and old.parent == was.line and _kind(old, parent) else None for old in olds]
         starts = sorted(old.line for old in stayed if old and old.is_item)
         item_gap = next((old.gap for old in stayed if old and old.is_item and old.gap is not None), "")
-        ahead: list[Block | None] = [None]  # For each child from the last, the next that has stayed.
+        ahead: list[MdBlock | None] = [None]  # For each child from the last, the next that has stayed.
         for old in reversed(stayed):
             ahead.append(old or ahead[-1])
-        passage, *later = parent.passages
-        self._put_passage(passage, is_first=True)
+        note_part, *later = parent.note_parts
+        self._put_note_part(note_part, is_first=True)
         later, passed, previous, is_opening = later[::-1], 0, None, True
         for node, old, own, following in zip(nodes, olds, stayed, ahead[:0:-1], strict=True):
             if own and was:
@@ -127,7 +127,7 @@ class _Writer:
                 block = self._placed(node, old, parent, previous, model)
             while later and (block.level or (own and bisect_left(starts, later[-1].line) <= passed)):
                 if later[-1].lines:
-                    self._put_passage(passage := later[-1], is_first=False, is_joined=is_opening)
+                    self._put_note_part(note_part := later[-1], is_first=False, is_joined=is_opening)
                     is_opening = True
                 later.pop()
             block = self._worded(node, old, block)
@@ -136,8 +136,8 @@ class _Writer:
                 gap = "\n" if block.gap is None or (not block.gap and (is_apart or not block.line)) else block.gap
                 gap = gap if self._lines else (block.gap or "") * (block.line == 0)
             elif is_opening:
-                is_tight = not self._lines or (parent.is_item and not passage.gap)
-                gap = "\n" * (not is_tight) if passage.list_gap is None else passage.list_gap
+                is_tight = not self._lines or (parent.is_item and not note_part.gap)
+                gap = "\n" * (not is_tight) if note_part.list_gap is None else note_part.list_gap
                 if old is None or old.gap is not None or not own:
                     block = _numbered_first(block, olds, is_tight=not gap and bool(self._lines))
             else:
@@ -148,54 +148,54 @@ class _Writer:
             self.entries.append(_entry(depth, node.text, node.exported_note))
             passed, previous, is_opening = passed + bool(own), block, False
             block = self._noted(node, old, block)
-            if node.children or len(block.passages) > 1:
+            if node.children or len(block.note_parts) > 1:
                 yield self._family(old, block, node.children, depth + 1)
             else:
-                self._put_passage(block.passages[0], is_first=True)
-        for passage in reversed(later):
-            self._put_passage(passage, is_first=False, is_joined=is_opening)
-            is_opening = is_opening or bool(passage.lines)
+                self._put_note_part(block.note_parts[0], is_first=True)
+        for note_part in reversed(later):
+            self._put_note_part(note_part, is_first=False, is_joined=is_opening)
+            is_opening = is_opening or bool(note_part.lines)
 
-    def _put_passage(self, passage: Passage, *, is_first: bool, is_joined: bool = False) -> None:
-        """A passage `is_joined` to the one before it if the list between them has gone."""
-        if passage.lines:
-            gap = passage.gap or "\n" * (not is_first and (is_joined or passage.line != self._following))
-            gap = gap if self._lines or passage.line == 0 else ""
-            self._put(gap, "\n".join(passage.lines), passage.line, len(passage.lines))
+    def _put_note_part(self, note_part: NotePart, *, is_first: bool, is_joined: bool = False) -> None:
+        """A note part `is_joined` to the one before it if the list between them has gone."""
+        if note_part.lines:
+            gap = note_part.gap or "\n" * (not is_first and (is_joined or note_part.line != self._following))
+            gap = gap if self._lines or note_part.line == 0 else ""
+            self._put(gap, "\n".join(note_part.lines), note_part.line, len(note_part.lines))
 
     def _put(self, gap: str, text: str, line: int, count: int) -> None:
         self._lines.append(f"{gap}{text}\n")
         self._following = line + gap.count("\n") + count if line != TOP else TOP - 1
 
-    def _old(self, node: Node) -> Block | None:
+    def _old(self, node: Node) -> MdBlock | None:
         if not node.foreign:
             return None
         if node.foreign.format == FIRST_RELEASE:
             return _of_first_release(node.foreign.markup)
-        return Block.loads(node.foreign.markup) if node.foreign.format == MARKDOWN else None
+        return MdBlock.loads(node.foreign.markup) if node.foreign.format == MARKDOWN else None
 
     def _placed(
-        self, node: Node, old: Block | None, parent: Block, previous: Block | None, following: Block | None
-    ) -> Block:
+        self, node: Node, old: MdBlock | None, parent: MdBlock, previous: MdBlock | None, following: MdBlock | None
+    ) -> MdBlock:
         """The marks of a node that is new or has moved. After a heading, an item would belong to that heading."""
         if old and old.parent is None and _kind(old, parent):  # The first release kept no places.
             marks = replace(old, prefix=_margin(parent) + old.prefix)
             return _in_place(marks, parent, parent, previous)
-        own = old or (self._old(self._map.nodes[node.children[0]]) if node.children else None) or Block()
+        own = old or (self._old(self._map.nodes[node.children[0]]) if node.children else None) or MdBlock()
         model = previous if previous and (previous.level or not (own.level and following and following.level)) else None
         model = model or following
         is_heading = (own.level or node.id == self._map.root) and not parent.is_item and parent.level < 6
         if model and (model.level or not is_heading or following):
             prefix = _counted_on(model.prefix, following) if model is previous else model.prefix
             suffix = model.suffix if model.level else ""
-            return Block(gap=model.gap if model.line else None, prefix=prefix, suffix=suffix, level=model.level)
+            return MdBlock(gap=model.gap if model.line else None, prefix=prefix, suffix=suffix, level=model.level)
         if is_heading:
-            return _at_level(Block(suffix=own.suffix if old and old.level else ""), parent.level + 1)
-        indent = blocks.indent_of(parent.prefix) + self._frame.step if parent.is_item else ""
+            return _at_level(MdBlock(suffix=own.suffix if old and old.level else ""), parent.level + 1)
+        indent = blocks.indent_of(parent.prefix) + self._layout.step if parent.is_item else ""
         indent = indent if 0 <= blocks.width(indent) - parent.margin < 4 else _margin(parent)
-        return Block(prefix=indent + (old.prefix.lstrip() if old and old.is_item else self._frame.bullet))
+        return MdBlock(prefix=indent + (old.prefix.lstrip() if old and old.is_item else self._layout.bullet))
 
-    def _worded(self, node: Node, old: Block | None, block: Block) -> Block:
+    def _worded(self, node: Node, old: MdBlock | None, block: MdBlock) -> MdBlock:
         if old is None or self._repairs.get(node.id, 0) >= _NEW_LINES:
             source = inline.source_of(node)
         else:
@@ -213,37 +213,37 @@ class _Writer:
             prefix = prefix + " " * (not prefix[-1].isspace()) if source or "#" in suffix else prefix.rstrip()
         return replace(block, prefix=prefix, source=source, suffix=suffix)
 
-    def _noted(self, node: Node, old: Block | None, block: Block) -> Block:
-        """The block with the passages of the node's note."""
+    def _noted(self, node: Node, old: MdBlock | None, block: MdBlock) -> MdBlock:
+        """The block with the note parts of the node's note."""
         note = node.exported_note
         if old and self._repairs.get(node.id):
             self.losses += [splicing.REWRITTEN] * bool(notes.note_of(old) or self._repairs[node.id] >= _NEW_LINES)
         if not old or self._repairs.get(node.id):
-            block = replace(block, passages=[Passage()])
+            block = replace(block, note_parts=[NotePart()])
         elif block is not old:
-            block = replace(block, passages=old.passages)
+            block = replace(block, note_parts=old.note_parts)
             if (old.margin, old.is_item) != (block.margin, block.is_item):
-                block.passages = notes.shifted(old, old.margin, _margin(block))
+                block.note_parts = notes.shifted(old, old.margin, _margin(block))
                 if old.is_item != block.is_item:
-                    block.passages = [replace(p, gap=p.gap or "\n", list_gap=None) for p in notes.protected(block)]
-                    block.passages[0].gap *= bool(block.passages[0].lines)
-        if not note and len(block.passages) == 1 and not block.passages[0].lines:
+                    block.note_parts = [replace(p, gap=p.gap or "\n", list_gap=None) for p in notes.protected(block)]
+                    block.note_parts[0].gap *= bool(block.note_parts[0].lines)
+        if not note and len(block.note_parts) == 1 and not block.note_parts[0].lines:
             return block
-        passages = notes.edited(block, note, _margin(block), self.losses)
-        return block if passages is block.passages else replace(block, passages=passages)
+        note_parts = notes.edited(block, note, _margin(block), self.losses)
+        return block if note_parts is block.note_parts else replace(block, note_parts=note_parts)
 
 
-def _kind(old: Block, parent: Block) -> bool:
+def _kind(old: MdBlock, parent: MdBlock) -> bool:
     """Whether the block can still be what it was, a heading or an item, under this parent."""
     return old.is_item or (old.level > 0 and not parent.is_item and parent.level < 6)
 
 
-def _in_place(old: Block, was: Block, parent: Block, previous: Block | None) -> Block:
+def _in_place(old: MdBlock, was: MdBlock, parent: MdBlock, previous: MdBlock | None) -> MdBlock:
     """A block under its old parent, which may have moved. It cannot be deeper than the sibling before it."""
     if old.level or (previous and previous.level):
         deepest = previous.level if previous and previous.level else 6
         level = min(deepest, max(parent.level + 1, (old.level or 6) + (parent.level - was.level) * bool(old.level)))
-        return old if level == old.level else _at_level(old if old.level else Block(), level)
+        return old if level == old.level else _at_level(old if old.level else MdBlock(), level)
     indent = old.indent
     if parent is was and indent > parent.indent and not (previous and previous.indent < indent):
         return old
@@ -253,24 +253,24 @@ def _in_place(old: Block, was: Block, parent: Block, previous: Block | None) -> 
     return old if column == indent else replace(old, prefix=spaces + old.prefix.lstrip())
 
 
-def _at_level(block: Block, level: int) -> Block:
+def _at_level(block: MdBlock, level: int) -> MdBlock:
     if "\n" in block.suffix and level <= 2:
         return replace(block, suffix="\n" + "=-"[level - 1] * max(3, len(block.suffix.strip())), level=level)
     return replace(block, prefix="#" * level + " ", suffix="" if "\n" in block.suffix else block.suffix, level=level)
 
 
-def _margin(block: Block) -> str:
+def _margin(block: MdBlock) -> str:
     indent = blocks.indent_of(block.prefix) if block.is_item else ""
     return indent + " " * (block.margin - blocks.width(indent))
 
 
-def _counted_on(prefix: str, following: Block | None) -> str:
+def _counted_on(prefix: str, following: MdBlock | None) -> str:
     """The number after this one, except in a list that gives each item the same."""
     is_level = following and following.prefix == prefix
     return prefix if is_level else re.sub(r"\d+", lambda number: str(min(int(number[0]) + 1, 10**9 - 1)), prefix)
 
 
-def _numbered_first(block: Block, siblings: list[Block | None], *, is_tight: bool) -> Block:
+def _numbered_first(block: MdBlock, siblings: list[MdBlock | None], *, is_tight: bool) -> MdBlock:
     """A list counts from its first number, and only a list that starts at 1 can follow a paragraph directly."""
     numbers = (re.search(r"\d+", other.prefix) for other in (block, *siblings) if other)
     first = 1 if is_tight else min((int(number[0]) for number in numbers if number), default=1)
@@ -278,16 +278,23 @@ def _numbered_first(block: Block, siblings: list[Block | None], *, is_tight: boo
     return block if prefix == block.prefix else replace(block, prefix=prefix)
 
 
-def _with_scripts(node: Node) -> Node:
-    """The first release showed the tags of raised and lowered text, which must not be taken for typed text."""
-    if not re.search(r"(?<!\\)<su[bp]>", own_markup(node, FIRST_RELEASE) or ""):
-        return node
-    return replace(retyped(node, notes.with_scripts(node.text)), note=notes.with_scripts(node.note))
+def _upgraded(node: Node) -> Node:
+    """The first release showed scripts as tags and read maths as Markdown. Neither must be taken for an edit."""
+    markup = own_markup(node, FIRST_RELEASE) or ""
+    if "$" in markup:
+        old, prose = (_of_first_release(text) for text in (markup, re.sub(r"(?<!\\)\$", "\ue000", markup)))
+        if node.text == inline.node_of(prose.source).text.replace("\ue000", "$"):
+            node = retyped(node, inline.node_of(old.source).text)
+        if node.note == notes.note_of(prose).replace("\ue000", "$"):
+            node = replace(node, note=notes.note_of(old))
+    if re.search(r"(?<!\\)<su[bp]>", markup):
+        node = replace(retyped(node, notes.with_scripts(node.text)), note=notes.with_scripts(node.note))
+    return node
 
 
-def _of_first_release(markup: str) -> Block:
+def _of_first_release(markup: str) -> MdBlock:
     marker, source, rest = json.loads(markup)
-    block = Block(prefix=marker and marker + " ", source=source, level=marker.count("#"))
+    block = MdBlock(prefix=marker and marker + " ", source=source, level=marker.count("#"))
     lines = [line and _margin(block) + line for line in rest.split("\n")] if rest else []
-    block.passages = [Passage(gap="\n" * bool(rest and (block.level or rest[0] != ">")), lines=lines)]
+    block.note_parts = [NotePart(gap="\n" * bool(rest and (block.level or rest[0] != ">")), lines=lines)]
     return block
