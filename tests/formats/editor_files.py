@@ -17,7 +17,7 @@ MM = f"""<map version="freeplane 1.12.1"><node TEXT="Centre" ID="centre">
 <node ID="inline" POSITION="right" TEXT="&lt;html>a &lt;a href=&quot;x&quot;>linked&lt;/a> cat">
   <font NAME="Serif" SIZE="9"/>
   <richcontent TYPE="NOTE" CONTENT-TYPE="plain/markdown"><text>A *cat*</text></richcontent></node>
-<node ID="formula" POSITION="right" TEXT="=1+2"/>
+<node ID="formula" POSITION="right" TEXT="=1+2"><node ID="deep" TEXT="=2+2"/></node>
 <node ID="cells" POSITION="left" TEXT="Cells"><node ID="virus" TEXT="Virus"/>
   <node ID="start"><hook NAME="FirstGroupNode"/></node><node ID="plant" TEXT="Plant"/><node ID="animal" TEXT="Animal"/>
   <node ID="holder"><hook NAME="SummaryNode"/><node ID="sum" TEXT="Eukaryotes"/></node></node>
@@ -43,7 +43,10 @@ _SPANS = [{"text": "A "}, {"text": "cat", "style": {"properties": {"fo:font-weig
 _PARAGRAPHS = [
     {"spans": [*_SPANS, {"href": "https://example.org", "spans": [{"text": "its cat food"}]}]},
     {"spans": [{"text": ""}]},
-    {"spans": [{"image": "xap:resources/note.png"}, {"text": "End"}], "style": {"align": "center"}},
+    {
+        "spans": [{"image": "xap:resources/note.png"}, {"text": "End"}],
+        "style": {"properties": {"fo:text-align": "center"}},
+    },
 ]
 _OPS = [
     {"insert": "A "},

@@ -1,7 +1,8 @@
 """FreeMind and Freeplane: `.mm`."""
 
 from gistmap.formats.format import Format
-from gistmap.formats.freemind.reading import MM, read
+from gistmap.formats.freemind.reading import read
+from gistmap.formats.freemind.summaries import MM
 from gistmap.formats.freemind.writing import edit_losses, leftovers, refreshed, write
 from gistmap.formats.losses import NODE_FEATURES
 

@@ -11,6 +11,7 @@ from copy import deepcopy
 from gistmap.core.mindmap import MindMap, Node
 from gistmap.formats import limits, markup
 from gistmap.formats.building import own_markup
+from gistmap.formats.freemind.summaries import MM
 from gistmap.formats.markup import Element
 
 FAMILY = "gistmap-clone"  # On a node and its clones, the id of the first. It is never written to a `.mm`.
@@ -67,11 +68,11 @@ def collapse(top: Element) -> None:
                 _refer(part, *((kind, twin) if is_whole else (_CONTENT, original)), original)
 
 
-def parted(sheet: MindMap, format: str) -> Iterator[str]:
+def parted(sheet: MindMap) -> Iterator[str]:
     """One loss for each node that was a clone and is now unlike the rest."""
 
     def family(node: Node) -> str | None:
-        return found[1] if (found := _MARK.match(own_markup(node, format) or "")) else None
+        return found[1] if (found := _MARK.match(own_markup(node, MM) or "")) else None
 
     families = defaultdict(list)
     for node in sheet.nodes.values():
@@ -79,7 +80,7 @@ def parted(sheet: MindMap, format: str) -> Iterator[str]:
             families[name].append(node)
     for nodes in families.values():
         contents = {(n.text, n.runs, n.exported_note, n.style, n.icons, n.url, n.picture) for n in nodes}
-        whole = [n for n in nodes if _reference(markup.element(own_markup(n, format) or "")) != _CONTENT]
+        whole = [n for n in nodes if _reference(markup.element(own_markup(n, MM) or "")) != _CONTENT]
         branches = {tuple(family(sheet.nodes[key]) or key for key in n.children) for n in whole}
         yield from ["ties of changed clones"] * (max(len(contents), len(branches)) - 1)
 

@@ -15,10 +15,9 @@ from gistmap.core.mindmap import PLAIN, Foreign, Link, MindMap, Node, Picture, S
 from gistmap.formats import icons, limits, markup
 from gistmap.formats.building import DEEP_FLOATING, Builder, colour, number
 from gistmap.formats.freemind import clones, summaries, texts
-from gistmap.formats.freemind.summaries import FLOATING, GROUP, SUMMARY, Child, side_of
+from gistmap.formats.freemind.summaries import FLOATING, GROUP, MM, SUMMARY, Child, side_of
 from gistmap.formats.markup import Element
 
-MM = "mm"
 PICTURE = "ExternalObject"
 LARGEST_PICTURE = 20_000_000
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".svg", ".webp", ".ico", ".tif", ".tiff")
@@ -64,7 +63,7 @@ def read(data: bytes, path: Path) -> MindMap:
 def _node(child: Child, leaving: list[Element], pictures: Callable[[str], Picture | None], depth: int) -> Node:
     part, text = child.part, child.part.get("TEXT", "")
     is_bare = len(part) == len(leaving) and _BARE.issuperset(part.attrib) and not texts.is_html(text)
-    if is_bare and depth > 1 and not child.hidden:
+    if is_bare and depth > 1 and not child.hidden and not text.startswith(texts.FORMULA):
         return Node(part.get("ID", ""), text, folded=part.get("FOLDED") == "true")
     own = markup.shell(part, *leaving)
     own.set(texts.SCRIPTS, "true")

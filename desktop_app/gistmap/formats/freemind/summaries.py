@@ -12,8 +12,10 @@ from lxml import etree
 
 from gistmap.core.mindmap import MindMap, Node, Side
 from gistmap.formats import markup
+from gistmap.formats.building import own_markup
 from gistmap.formats.markup import Element
 
+MM = "mm"
 FLOATING, SUMMARY, GROUP = "FreeNode", "SummaryNode", "FirstGroupNode"
 # The tags of the kept nodes: what holds a summary topic, what starts its group, and any other marker just before it.
 HOLDER, START, MARKER = KEPT = ("gistmap-holder", "gistmap-start", "gistmap-marker")
@@ -90,6 +92,8 @@ def groups_of(mindmap: MindMap, parent: Node) -> Groups:
                 groups.inside.update(rest)
                 groups.unmarked.update([first] * (summary.sums >= len(before)))
                 groups.cut_short += min(summary.sums, count) > len(before)
+                # Freeplane takes a summary that follows another for a summary of summaries.
+                groups.cut_short += sum(not own_markup(other, MM) for other in run)
     return groups
 
 

@@ -10,7 +10,7 @@ from gistmap.formats.markup import Element, drop, put
 
 # On a node whose `sup` and `sub` were read as such. A `.gistmap` may keep one that was read with them left flat.
 SCRIPTS = "gistmap-scripts"
-_FORMULA = ("=", "'=", "\\latex")  # Freeplane would compute these.
+FORMULA = ("=", "'=", "\\latex")  # Freeplane would compute these.
 
 
 def is_html(text: str) -> bool:
@@ -52,9 +52,11 @@ def update(part: Element, was: Node, node: Node) -> list[str]:
         holder = text_holder(part)
         if not _edit(part, holder, node.text, node.runs):
             lost += ["layouts of edited texts"] * (html_in(holder) is not None)
-            write_text(part, node)
+            _write_text(part, node)
+        elif holder is not part:
+            put(part, "TEXT", "")  # Some editors repeat the text there.
         put(part, "OBJECT", "")
-        if node.text.startswith(_FORMULA) and not was.text.startswith(_FORMULA):
+        if node.text.startswith(FORMULA) and not was.text.startswith(FORMULA):
             part.set("FORMAT", "NO_FORMAT")
     if (note := node.exported_note) != was.note:
         holders = note_parts(part)
@@ -69,7 +71,7 @@ def update(part: Element, was: Node, node: Node) -> list[str]:
     return lost
 
 
-def write_text(part: Element, node: Node) -> None:
+def _write_text(part: Element, node: Node) -> None:
     text = markup.storable(node.text)
     drop(rich_parts(part, "NODE"))
     put(part, "LOCALIZED_TEXT", "")

@@ -16,8 +16,19 @@ from gistmap.core.mindmap import Link, MindMap, Node
 from gistmap.formats import icons, markup
 from gistmap.formats.building import DEEP_FLOATING, as_tree, file_ids, has_extra, nested, own_markup
 from gistmap.formats.freemind import clones, reading, summaries, texts
-from gistmap.formats.freemind.reading import MM, PICTURE, hooks
-from gistmap.formats.freemind.summaries import FLOATING, GROUP, HOLDER, KEPT, MARKER, START, SUMMARY, Groups, side_of
+from gistmap.formats.freemind.reading import PICTURE, hooks
+from gistmap.formats.freemind.summaries import (
+    FLOATING,
+    GROUP,
+    HOLDER,
+    KEPT,
+    MARKER,
+    MM,
+    START,
+    SUMMARY,
+    Groups,
+    side_of,
+)
 from gistmap.formats.markup import Element, drop, put
 
 VERSION = "0.9.0"  # The one that every FreeMind and Freeplane opens without a question.
@@ -41,7 +52,7 @@ def write(mindmap: MindMap, path: Path) -> dict[Path, bytes]:
 
 
 def edit_losses(sheet: MindMap) -> Iterator[str]:
-    yield from clones.parted(sheet, MM)
+    yield from clones.parted(sheet)
     for parent in {sheet.parents.get(key) for key, node in sheet.nodes.items() if node.sums} - {None}:
         yield from ["overlaps of summaries"] * summaries.groups_of(sheet, sheet.nodes[str(parent)]).cut_short
     for node in sheet.nodes.values():
@@ -153,16 +164,18 @@ class _Writer:
 
     def _spelled(self, hidden: Element, beside: Node) -> tuple[str, str]:
         hidden.tag = "node"
-        if "ID" in hidden.attrib:  # A pasted copy needs one of its own.
-            hidden.set("ID", *file_ids([f"#{hidden.get('ID')}"], self._fresh_id, self._used).values())
+        self._claim_id(hidden)
         if not beside.branch:
             put(hidden, "POSITION", "")
         elif beside.branch.side != side_of(hidden):
             hidden.set("POSITION", beside.branch.side)
         return markup.around(hidden)
 
-    def _fresh_id(self, number: int) -> str:
-        return f"ID_{len(self._used) + number}"
+    def _claim_id(self, part: Element) -> None:
+        """A pasted copy comes with the id of its original."""
+        if "ID" in part.attrib:
+            (own,) = file_ids([f"#{part.get('ID')}"], lambda n: f"ID_{len(self._used) + n}", self._used).values()
+            part.set("ID", own)
 
     def _dressed(self, node: Node) -> Node:
         """What gistmap draws by itself, the other editors have to be told."""
@@ -218,6 +231,7 @@ class _Writer:
                 put(end, "MIDDLE_LABEL", link.label)
         for link in self._links.get(key, ()):
             part.append(arrow := markup.element(own_markup(link, MM) or "<arrowlink/>"))
+            self._claim_id(arrow)
             arrow.set("DESTINATION", self._ids[link.end])
             put(arrow, "MIDDLE_LABEL", link.label)
 
