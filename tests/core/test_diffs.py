@@ -34,10 +34,11 @@ def test_changes_are_as_a_person_would_make_them(old, new, made):
     assert changes(old, new) == made
 
 
-def test_every_replacement_in_a_long_text_is_a_change_of_its_own():
-    old = "".join(f"the cat sat on mat{n}\n" for n in range(5000))
+@pytest.mark.parametrize("line", ["the cat sat on mat{}\n", "the cat sat on the mat\n"])
+def test_every_replacement_in_a_long_text_is_a_change_of_its_own(line):
+    old = "".join(line.format(n) for n in range(5000))
     made = changes(old, old.replace("cat", "old dog"))
-    assert sum(end - start for start, end, _ in made) == 3 * 5000
+    assert [(old[start:end], text) for start, end, text in made] == [("cat", "old dog")] * 5000
 
 
 def test_runs_between_two_changes_keep_to_their_words():

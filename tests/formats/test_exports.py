@@ -45,7 +45,7 @@ def tree(mindmap, key=None):
 
 def root_topic(path):
     with zipfile.ZipFile(path) as archive:
-        assert archive.namelist() == ["content.json", "metadata.json", "manifest.json"]
+        assert set(archive.namelist()) >= {"content.json", "metadata.json", "manifest.json", "content.xml"}
         return json.loads(archive.read("content.json"))[0]["rootTopic"]
 
 

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate, pairwise, takewhile
@@ -45,7 +45,7 @@ def moved(places: Sequence[int], made: Sequence[Change]) -> list[int]:
     return [max(p, made[n - 1].end) + shifts[n - 1] if n else p for p, n in zip(places, counts, strict=True)]
 
 
-def _shared(one: str, other: str) -> int:
+def _shared(one: Sequence[str], other: Sequence[str]) -> int:
     """The length of the start that they have in common."""
     return sum(takewhile(bool, map(eq, one, other)))
 
@@ -70,23 +70,30 @@ def _aligned(old: str, change: Change) -> Change:
 
 
 def _cuts(before: list[str], after: list[str]) -> Iterator[tuple[int, int]]:
-    """Pairs of places that match: at tokens that each text has once, and at even steps in a long gap between those."""
+    """Pairs of places that match: at anchors, and at even steps in a long gap between those."""
     anchors = _anchors(before, after) if max(len(before), len(after)) > _WINDOW else []
     for (i, j), (i_end, j_end) in pairwise([(0, 0), *anchors, (len(before), len(after))]):
-        steps = max(i_end - i, j_end - j) // _WINDOW + 1
-        yield from ((i + (i_end - i) * n // steps, j + (j_end - j) * n // steps) for n in range(steps))
+        tail = _shared(before[i:i_end][::-1], after[j:j_end][::-1])  # difflib could match it too early.
+        old, new = i_end - tail - i, j_end - tail - j
+        steps = max(old, new) // _WINDOW + 1
+        yield from ((i + old * n // steps, j + new * n // steps) for n in range(steps + 1))
     yield len(before), len(after)
 
 
 def _anchors(before: list[str], after: list[str]) -> list[tuple[int, int]]:
-    """The longest series of such tokens that is in the same order in both, found by patience sorting."""
-    old_counts, new_counts = Counter(before), Counter(after)
-    places = {token: j for j, token in enumerate(after) if old_counts[token] == new_counts[token] == 1}
+    """Where both texts have a token equally often, its nth in one is paired with its nth in the other.
+
+    The anchors are the longest series of those pairs that is in the same order in both, found by patience sorting.
+    """
+    counts, places = Counter(before), defaultdict(list)
+    for j in reversed(range(len(after))):
+        places[after[j]].append(j)
+    unpaired = {token: own for token, own in places.items() if len(own) == counts[token]}
     piles: list[int] = []
     dealt = []
     for i, token in enumerate(before):
-        if (j := places.get(token)) is not None:
-            pile = bisect_left(piles, j)
+        if token in unpaired:
+            pile = bisect_left(piles, j := unpaired[token].pop())
             piles[pile : pile + 1] = [j]
             dealt.append((pile, i, j))
     series: list[tuple[int, int]] = []
