@@ -113,7 +113,7 @@ class Editing(RuleBasedStateMachine):
     def copy(self, ns, to, tied):
         self.do(cuttings.plant(self.map, cuttings.cutting(self.map, self.keys(ns)), self.key(to), tied=tied)[0])
 
-    @rule(ns=some, note=words, icon=st.sampled_from(ICONS), layout=st.sampled_from(LAYOUTS))
+    @rule(ns=some, note=words, icon=st.sampled_from(ICONS), layout=st.sampled_from(list(LAYOUTS)))
     def decorate(self, ns, note, icon, layout):
         first, *rest = self.keys(ns)
         noted = content.amend(self.map, [first], note=note, picture=Picture(b"x", ".png") if rest else None)

@@ -14,7 +14,8 @@ Point = tuple[float, float]
 
 CENTRE = "centre"  # The id that a new map's centre has.
 KINDS = ("ksm", "ssm", "concept")
-LAYOUTS = ("balanced", "rightward", "downward")
+# Each layout's title in menus, by the name of its module in drawing/layouts.
+LAYOUTS = {"balanced": "&Balanced", "rightward": "&Left to right", "downward": "&Top down"}
 ICONS = ("star", "flag", "tick", "cross", "question", "warning", "idea", "1", "2", "3")
 
 
@@ -160,7 +161,7 @@ class MindMap:
     notices: tuple[str, ...] = ()  # What the person should know about how it was made.
     document: Document | None = field(default=None, compare=False, repr=False)  # That it came from.
     links: tuple[Link, ...] = ()
-    layout: str = LAYOUTS[0]
+    layout: str = next(iter(LAYOUTS))
     subject: str | None = None  # The node that it was regrown from. With none, it is about the whole document.
     weakest: float = 0.0  # Links of less strength are kept, and neither drawn nor exported.
     name: str = ""  # Of its sheet.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from gistmap.core.branches import COLOURS
-from gistmap.core.mindmap import ICONS
+from gistmap.core.mindmap import ICONS, LAYOUTS
 from gistmap.ui import appearance, arranging, clipboard, decorating, teaching
 from gistmap.ui.decorating import HIGHLIGHTS
 
@@ -28,7 +28,7 @@ class Action:
 
 
 def _shift(text: str, arrow: str, across: int, down: int) -> Action:
-    return Action(text, f"Ctrl+{arrow} Alt+{arrow}", lambda w: arranging.shift(w.canvas, across, down), "branch")
+    return Action(text, f"Ctrl+{arrow} Alt+{arrow}", lambda w: w.canvas.shift(across, down), "branch")
 
 
 def _level(level: int) -> Action:
@@ -133,9 +133,7 @@ OF_THE_WINDOW = {
     "source": _pane("&Source", "source", "document"),
     "suggestions": _pane("S&uggestions", "suggestions", "document"),
     "note": _pane("&Note", "note", "map"),
-    "balanced": _layout("&Balanced", "balanced"),
-    "rightward": _layout("&Left to right", "rightward"),
-    "downward": _layout("&Top down", "downward"),
+    **{name: _layout(title, name) for name, title in LAYOUTS.items()},
     "outline": Action(
         "&Outline",
         "F9",

@@ -1,15 +1,9 @@
 """The commands that change where the selected nodes are, and which are shown."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from gistmap.core import concepts, content, edits, sheets
 from gistmap.ui.session import Session
-
-if TYPE_CHECKING:
-    from gistmap.ui.canvas.view import Canvas
-
-NUDGE = 20
 
 
 def delete(session: Session, name: str = "Delete") -> None:
@@ -68,24 +62,3 @@ def set_layout(session: Session, layout: str) -> None:
 def promote(session: Session) -> None:
     if session.top not in (session.selected, session.map.parents.get(session.selected)):
         session.apply("Promote", edits.promote(session.map, session.selection))
-
-
-def shift(canvas: "Canvas", across: int, down: int) -> None:
-    """Move the selection that way on screen: along its siblings, towards the centre, or away from it."""
-    session = canvas.session
-    mindmap, keys, shape = session.map, session.selection, canvas.shapes[session.selected]
-    if shape.parent is None:
-        if shape.node.id != session.top:
-            at = shape.x + NUDGE * across, shape.y + NUDGE * down
-            session.apply("Move", edits.set_afloat(mindmap, shape.node.id, at), run=("nudge", shape.node.id))
-        return
-    flow = shape.parent.flow
-    along, outward = (across, down) if flow == "row" else (down, across * shape.direction)
-    if along:
-        session.apply("Reorder", edits.reorder(mindmap, keys, along, by_side=flow == "both"))
-    elif outward > 0:
-        session.apply("Demote", edits.demote(mindmap, keys, by_side=flow == "both"))
-    elif flow == "both":
-        session.apply("Move", edits.move(mindmap, keys, mindmap.root, side="right" if across > 0 else "left"))
-    else:
-        promote(session)

@@ -7,9 +7,10 @@ from PySide6.QtGui import QAction, QColor, QContextMenuEvent, QIcon, QKeySequenc
 from PySide6.QtWidgets import QMenu, QToolBar
 
 from gistmap.core.icons import icon_path
+from gistmap.core.mindmap import LAYOUTS
 from gistmap.ui import actions, dialogs
 from gistmap.ui.actions import ACTIONS, OF_THE_MAP
-from gistmap.ui.canvas import pointing
+from gistmap.ui.canvas import hit_testing
 
 if TYPE_CHECKING:
     from gistmap.ui.window import Window
@@ -42,7 +43,7 @@ MENUS = {
     "F&ormat": SUBMENUS[">format"][1],
     "&Draft": "ksm ssm concept | more less | expand regrow | tidy fewer_links more_links | to_source to_suggestions",
     "&Class": "present quiz | worksheet handout slides cards share | course",
-    "&View": "balanced rightward downward outline | focus unfocus | zoom_in zoom_out fit | >sheets >panes >theme",
+    "&View": f"{' '.join(LAYOUTS)} outline | focus unfocus | zoom_in zoom_out fit | >sheets >panes >theme",
     "&Help": "shortcuts",
 }
 TOOLBAR = "open save export | undo redo | ksm ssm concept | detail | outline fit find | present quiz"
@@ -50,7 +51,7 @@ ON_A_NODE = "child sibling rename | cut copy paste delete | >insert >icon >forma
 ON_A_CONCEPT = "child link rename | cut copy paste delete | >insert >icon >format | merge pin | centre expand"
 AMONG_CONCEPTS = "floating paste | tidy fit"
 ON_A_LINK = "rename reverse delete"
-ON_THE_PAPER = "floating paste | >levels unfocus fit | balanced rightward downward outline"
+ON_THE_PAPER = f"floating paste | >levels unfocus fit | {' '.join(LAYOUTS)} outline"
 
 
 class Menus:
@@ -80,8 +81,8 @@ class Menus:
         canvas, menu = self._window.canvas, self._under_pointer
         is_keyed = event.reason() == QContextMenuEvent.Reason.Keyboard
         at: QPoint = canvas.selected_area().center() if is_keyed else event.pos()
-        on_node = is_keyed or pointing.node_at(canvas.shapes, canvas.to_plane(QPointF(at)))
-        on_link = canvas.session.link and (is_keyed or pointing.link_at(canvas.shapes, canvas.to_plane(QPointF(at))))
+        on_node = is_keyed or hit_testing.node_at(canvas.shapes, canvas.to_plane(QPointF(at)))
+        on_link = canvas.session.link and (is_keyed or hit_testing.link_at(canvas.shapes, canvas.to_plane(QPointF(at))))
         menu.clear()
         at_node, elsewhere = (
             (ON_A_CONCEPT, AMONG_CONCEPTS) if canvas.session.map.is_concept else (ON_A_NODE, ON_THE_PAPER)

@@ -72,7 +72,7 @@ def unpacked(saved: dict[str, Any], member: Member) -> MindMap:
     require(not promised and all(bool(n.branch) == (n.id in mains) and (n.branch or not n.at) for n in nodes))
     links = tuple(_link(part, member) for part in saved.get("links", ()))
     require(all(link.start in seen and link.end in seen for link in links))
-    layout, subject = saved.get("layout", LAYOUTS[0]), saved.get("subject")
+    layout, subject = saved.get("layout", MindMap.layout), saved.get("subject")
     require(saved["kind"] in KINDS and layout in LAYOUTS and (subject is None or subject in seen))
     deleted, notices = frozenset(texts(saved["deleted"])), texts(saved["notices"])
     require(saved["kind"] != "concept" or all(node.at and not node.children for node in nodes[1:]))

@@ -12,7 +12,7 @@ from gistmap.drawing import pictures
 from gistmap.drawing.layout import Shape
 from gistmap.drawing.painting import icon_places
 from gistmap.ui import arranging
-from gistmap.ui.canvas import pointing
+from gistmap.ui.canvas import hit_testing
 
 if TYPE_CHECKING:
     from gistmap.ui.canvas.view import Canvas
@@ -35,7 +35,7 @@ class Mouse(QObject):
         super().__init__(canvas)
         self._canvas, self._session = canvas, canvas.session
         self.drag: Drag | None = None
-        self.landing: pointing.Landing | None = None
+        self.landing: hit_testing.Landing | None = None
         self.hovered: str | None = None
         self._position = QPointF()
         self._scrolling = QTimer(self, interval=30)
@@ -53,17 +53,17 @@ class Mouse(QObject):
     def press(self, event: QMouseEvent) -> None:
         self._position = event.position()
         canvas, session, point = self._canvas, self._session, self.point
-        shape, is_left = pointing.node_at(canvas.shapes, point), event.button() == Qt.MouseButton.LeftButton
+        shape, is_left = hit_testing.node_at(canvas.shapes, point), event.button() == Qt.MouseButton.LeftButton
         if event.button() == Qt.MouseButton.MiddleButton:
             self.drag = Drag("paper", point)
         elif canvas.linking_from:
             canvas.finish_link(shape.node.id if shape and is_left else None)
-        elif is_left and (folding := pointing.badge_at(canvas.shapes, point)):
+        elif is_left and (folding := hit_testing.badge_at(canvas.shapes, point)):
             session.select(folding.node.id)
             arranging.toggle_fold(session)
         elif shape:
             self._press_node(shape, is_left, adding=bool(event.modifiers() & _ADDING))
-        elif route := pointing.link_at(canvas.shapes, point):
+        elif route := hit_testing.link_at(canvas.shapes, point):
             session.select_link(route.link.id)
         elif is_left:
             self.drag = Drag("band" if event.modifiers() & _ADDING else "paper", point)
@@ -82,7 +82,7 @@ class Mouse(QObject):
         before, self._position = self._position, event.position()
         if (drag := self.drag) is None:
             shapes = self._canvas.shapes
-            shape = pointing.node_at(shapes, self.point) or pointing.badge_at(shapes, self.point)
+            shape = hit_testing.node_at(shapes, self.point) or hit_testing.badge_at(shapes, self.point)
             if self.hovered != (hovered := shape.node.id if shape else None) or self._canvas.linking_from:
                 self.hovered = hovered
                 self._canvas.update()
@@ -105,7 +105,7 @@ class Mouse(QObject):
     def _aim(self) -> None:
         if (drag := self.drag) and drag.carried and drag.shape:
             is_home = self._session.map.is_concept or (drag.shape.parent and drag.shape.rect.contains(self.point))
-            self.landing = None if is_home else pointing.landing(self._canvas.shapes, drag.carried, self.point)
+            self.landing = None if is_home else hit_testing.landing(self._canvas.shapes, drag.carried, self.point)
             # A floating topic is being moved about, unless it is dropped right on another node.
             if not drag.shape.parent and self.landing and not self.landing.parent.rect.contains(self.point):
                 self.landing = None
@@ -155,9 +155,9 @@ class Mouse(QObject):
 
     def double_click(self, event: QMouseEvent) -> None:
         canvas, self._position = self._canvas, event.position()
-        if event.button() != Qt.MouseButton.LeftButton or pointing.badge_at(canvas.shapes, self.point):
+        if event.button() != Qt.MouseButton.LeftButton or hit_testing.badge_at(canvas.shapes, self.point):
             self.press(event)
-        elif pointing.node_at(canvas.shapes, self.point) or pointing.link_at(canvas.shapes, self.point):
+        elif hit_testing.node_at(canvas.shapes, self.point) or hit_testing.link_at(canvas.shapes, self.point):
             canvas.typing.rename()
         else:
             canvas.typing.add_floating((self.point.x(), self.point.y()))

@@ -25,12 +25,13 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QToolTip
 
+from gistmap.core import edits
 from gistmap.core.mindmap import MindMap
 from gistmap.drawing import painting, routing, sketching, stamping
 from gistmap.drawing.layout import Layout, Shape
 from gistmap.drawing.style import LIGHT
-from gistmap.ui import clipboard, dialogs
-from gistmap.ui.canvas import overlays, pointing, stepping
+from gistmap.ui import arranging, clipboard, dialogs
+from gistmap.ui.canvas import hit_testing, overlays, stepping
 from gistmap.ui.canvas.mouse import Mouse
 from gistmap.ui.canvas.typing_in_place import Typing
 from gistmap.ui.canvas.viewport import Viewport
@@ -39,6 +40,7 @@ from gistmap.ui.session import Session
 LEGIBLE_ZOOM = 0.3  # Further out than this, a map of more than MANY nodes is only sketched.
 CROWDED_ZOOM = 0.8  # And further out than this, it has too many in view to paint each afresh.
 MANY = 500
+NUDGE = 20
 _Key = Qt.Key
 _ARROWS: dict[int, tuple[int, int]] = {
     _Key.Key_Left: (-1, 0),
@@ -119,6 +121,26 @@ class Canvas(Viewport):
     def selected_area(self) -> QRect:
         shape = self.shapes.get(self.session.selected) or self.shapes.tops[0]
         return self.transform().mapRect(shape.rect).toRect()
+
+    def shift(self, across: int, down: int) -> None:
+        """Move the selection that way on screen: along its siblings, towards the centre, or away from it."""
+        session = self.session
+        mindmap, keys, shape = session.map, session.selection, self.shapes[session.selected]
+        if shape.parent is None:
+            if shape.node.id != session.top:
+                at = shape.x + NUDGE * across, shape.y + NUDGE * down
+                session.apply("Move", edits.set_afloat(mindmap, shape.node.id, at), run=("nudge", shape.node.id))
+            return
+        flow = shape.parent.flow
+        along, outward = (across, down) if flow == "row" else (down, across * shape.direction)
+        if along:
+            session.apply("Reorder", edits.reorder(mindmap, keys, along, by_side=flow == "both"))
+        elif outward > 0:
+            session.apply("Demote", edits.demote(mindmap, keys, by_side=flow == "both"))
+        elif flow == "both":
+            session.apply("Move", edits.move(mindmap, keys, mindmap.root, side="right" if across > 0 else "left"))
+        else:
+            arranging.promote(session)
 
     def begin_link(self) -> None:
         if len(self.session.selection) == 2:
@@ -218,7 +240,7 @@ class Canvas(Viewport):
         event.setAccepted(clipboard.is_for_a_node(event.mimeData()))
 
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
-        self.mouse.landing = pointing.landing(self.shapes, (), self.to_plane(event.position()))
+        self.mouse.landing = hit_testing.landing(self.shapes, (), self.to_plane(event.position()))
         event.setDropAction(Qt.DropAction.CopyAction)  # A move would make the other program delete its text.
         event.accept()
         self.update()
@@ -236,7 +258,7 @@ class Canvas(Viewport):
             self._take(event.mimeData(), self.to_plane(event.position()))
 
     def _take(self, data: QMimeData, point: QPointF) -> None:
-        session, to = self.session, pointing.landing(self.shapes, (), point)
+        session, to = self.session, hit_testing.landing(self.shapes, (), point)
         if to:
             clipboard.insert(session, data, to.parent.node.id, to.index, to.side)
         elif session.focus or self.shapes.outline or clipboard.is_picture(data):
@@ -251,7 +273,7 @@ class Canvas(Viewport):
             self.typing.box.event(event)  # It accepts the keys that edit text.
             event.setAccepted(event.isAccepted() or event.key() in (_Key.Key_Return, _Key.Key_Enter))
         elif event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
-            shape = pointing.node_at(self.shapes, self.to_plane(QPointF(event.pos())))
+            shape = hit_testing.node_at(self.shapes, self.to_plane(QPointF(event.pos())))
             lines = f"{shape.node.full_note}\n{shape.node.url}"[:1500].split("\n") if shape else []
             QToolTip.showText(event.globalPos(), "".join(f"<p>{html.escape(line)}</p>" for line in lines if line), self)
         else:

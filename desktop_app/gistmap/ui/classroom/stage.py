@@ -7,7 +7,7 @@ from gistmap.core.mindmap import MindMap
 from gistmap.drawing import painting, routing
 from gistmap.drawing.layout import Layout
 from gistmap.drawing.style import Theme
-from gistmap.ui.canvas import pointing
+from gistmap.ui.canvas import hit_testing
 from gistmap.ui.canvas.viewport import Viewport
 
 
@@ -52,5 +52,5 @@ class Stage(Viewport):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if (event.position() - self._pressed).manhattanLength() < 6:
             point = self.to_plane(event.position())
-            shape, route = pointing.node_at(self.shapes, point), pointing.link_at(self.shapes, point)
+            shape, route = hit_testing.node_at(self.shapes, point), hit_testing.link_at(self.shapes, point)
             self.clicked.emit(shape.node.id if shape else route.link.id if route else "")
