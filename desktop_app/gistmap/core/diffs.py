@@ -13,7 +13,7 @@ _TOKENS = re.compile(r"[^\W\u2e80-\ud7ff]+|.", re.S)  # Words, but single charac
 _WINDOW = 200  # The most tokens that difflib is given at once.
 
 
-class Change(NamedTuple):
+class TextChange(NamedTuple):
     """The old text from `start` to `end` became `text`."""
 
     start: int
@@ -21,15 +21,15 @@ class Change(NamedTuple):
     text: str
 
 
-def changes(old: str, new: str) -> list[Change]:
+def changes(old: str, new: str) -> list[TextChange]:
     """In order, and none overlaps another."""
-    whole = _trimmed(old, Change(0, len(old), new))
+    whole = _trimmed(old, TextChange(0, len(old), new))
     if whole.start == whole.end or not whole.text:
         return [_aligned(old, whole)] if old != new else []
     before, after = _TOKENS.findall(old[whole.start : whole.end]), _TOKENS.findall(whole.text)
     places = list(accumulate(map(len, before), initial=whole.start))
     return [
-        _trimmed(old, Change(places[i + i1], places[i + i2], "".join(after[j + j1 : j + j2])))
+        _trimmed(old, TextChange(places[i + i1], places[i + i2], "".join(after[j + j1 : j + j2])))
         for (i, j), (i_end, j_end) in pairwise(_cuts(before, after))
         if before[i:i_end] != after[j:j_end]
         for kind, i1, i2, j1, j2 in SequenceMatcher(None, before[i:i_end], after[j:j_end], False).get_opcodes()
@@ -37,7 +37,7 @@ def changes(old: str, new: str) -> list[Change]:
     ]
 
 
-def moved(places: Sequence[int], made: Sequence[Change]) -> list[int]:
+def moved(places: Sequence[int], made: Sequence[TextChange]) -> list[int]:
     """Where each place in the old text is in the new one. Text that is put in at a place comes after it."""
     starts = [change.start for change in made]
     shifts = list(accumulate(len(text) - (end - start) for start, end, text in made))
@@ -50,14 +50,14 @@ def _shared(one: Sequence[str], other: Sequence[str]) -> int:
     return sum(takewhile(bool, map(eq, one, other)))
 
 
-def _trimmed(old: str, change: Change) -> Change:
+def _trimmed(old: str, change: TextChange) -> TextChange:
     gone, text = old[change.start : change.end], change.text
     head = _shared(gone, text)
     tail = _shared(gone[head:][::-1], text[head:][::-1])
-    return Change(change.start + head, change.end - tail, text[head : len(text) - tail])
+    return TextChange(change.start + head, change.end - tail, text[head : len(text) - tail])
 
 
-def _aligned(old: str, change: Change) -> Change:
+def _aligned(old: str, change: TextChange) -> TextChange:
     """Where an insertion or a deletion could be in several places, whole lines are likeliest, and then whole words."""
     start, end, text = change
     words = text or old[start:end]
@@ -65,7 +65,7 @@ def _aligned(old: str, change: Change) -> Change:
     for mark in "\n ":
         for back in range(same, -1, -1) if mark in words and len(words) > 1 else ():
             if old[start - back - 1 : start - back] in ("", mark) and words[(-back - 1) % len(words)] == mark:
-                return Change(start - back, end - back, (old[start - back : start] + text)[: len(text)])
+                return TextChange(start - back, end - back, (old[start - back : start] + text)[: len(text)])
     return change
 
 

@@ -38,7 +38,7 @@ def edited(
     parts = [one for part in rich_text.fragments(html, scripts, verbatim) for one in _characters(part)]
     pieces = [(storable(words), style) for words, style in rich_text.pieces_of(text, runs or ())]
     text, styles = "".join(words for words, _ in pieces), [style for words, style in pieces for _ in words]
-    editor = _Editor(parts, scripts)
+    editor = _FragmentEditor(parts, scripts)
     editor.apply(text, styles)
     if runs is not None:
         _restyle([part for part in editor.result if part.shown], styles)
@@ -62,7 +62,7 @@ def _characters(part: Fragment) -> Iterable[Fragment]:
     )
 
 
-class _Editor:
+class _FragmentEditor:
     """Copies fragments of one character each to `result`, but for those that are edited."""
 
     def __init__(self, parts: list[Fragment], scripts: bool) -> None:

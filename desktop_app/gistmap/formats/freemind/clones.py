@@ -68,7 +68,7 @@ def collapse(top: Element) -> None:
                 _refer(part, *((kind, twin) if is_whole else (_CONTENT, original)), original)
 
 
-def parted(sheet: MindMap) -> Iterator[str]:
+def edit_losses(sheet: MindMap) -> Iterator[str]:
     """One loss for each node that was a clone and is now unlike the rest."""
 
     def family(node: Node) -> str | None:

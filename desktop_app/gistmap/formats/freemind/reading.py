@@ -15,7 +15,7 @@ from gistmap.core.mindmap import PLAIN, Foreign, Link, MindMap, Node, Picture, S
 from gistmap.formats import icons, limits, markup
 from gistmap.formats.building import DEEP_FLOATING, Builder, colour, number
 from gistmap.formats.freemind import clones, summaries, texts
-from gistmap.formats.freemind.summaries import FLOATING, GROUP, MM, SUMMARY, Child, side_of
+from gistmap.formats.freemind.summaries import FLOATING, GROUP, MM, SUMMARY, ChildElement, side_of
 from gistmap.formats.markup import Element
 
 PICTURE = "ExternalObject"
@@ -42,7 +42,7 @@ def read(data: bytes, path: Path) -> MindMap:
     linked = {arrow.get("DESTINATION") for arrow in top.iter("arrowlink")} & known
     builder, links = Builder(), list[Link]()
     pictures = cache(partial(_picture, path.parent))
-    stack: list[tuple[Child, str | None, int]] = [(Child(roots[0], None), None, 0)]
+    stack: list[tuple[ChildElement, str | None, int]] = [(ChildElement(roots[0], None), None, 0)]
     while stack:
         child, parent, depth = stack.pop()
         children = child.part.findall("node") + (roots[1:] if depth == 0 else [])
@@ -60,7 +60,7 @@ def read(data: bytes, path: Path) -> MindMap:
     return replace(builder.finish(links), foreign=Foreign(MM, markup.text_of(rest), extras))
 
 
-def _node(child: Child, leaving: list[Element], pictures: Callable[[str], Picture | None], depth: int) -> Node:
+def _node(child: ChildElement, leaving: list[Element], pictures: Callable[[str], Picture | None], depth: int) -> Node:
     part, text = child.part, child.part.get("TEXT", "")
     is_bare = len(part) == len(leaving) and _BARE.issuperset(part.attrib) and not texts.is_html(text)
     if is_bare and depth > 1 and not child.hidden and not text.startswith(texts.FORMULA):

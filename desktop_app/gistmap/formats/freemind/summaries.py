@@ -24,7 +24,7 @@ _CONTENT = "richcontent|icon|arrowlink|attribute|hook[@URI]|@LINK|@LOCALIZED_TEX
 
 
 @dataclass(slots=True)
-class Child:
+class ChildElement:
     part: Element
     side: Side | None
     sums: int = 0
@@ -35,9 +35,9 @@ def side_of(part: Element) -> Side | None:
     return _SIDES.get(part.get("POSITION"))
 
 
-def children_of(parts: list[Element], by_side: bool, linked: Collection[str]) -> list[Child]:
+def children_of(parts: list[Element], by_side: bool, linked: Collection[str]) -> list[ChildElement]:
     """A summary brackets its siblings back to the start of their group, or to the summary before it."""
-    groups: dict[Side | None, list[Child]] = defaultdict(list)
+    groups: dict[Side | None, list[ChildElement]] = defaultdict(list)
     markers: dict[Side | None, list[Element]] = defaultdict(list)
     found = []
     for part in parts:
@@ -50,8 +50,8 @@ def children_of(parts: list[Element], by_side: bool, linked: Collection[str]) ->
             markers[side].append(_kept(part, MARKER))
             continue
         is_holder = is_blank and SUMMARY in names and not any(_hooks(one) & {SUMMARY, GROUP, FLOATING} for one in inner)
-        new = [Child(one, side, hidden=[_kept(part, HOLDER)]) for one in inner] if is_holder else []
-        new = new or [Child(part, side)]
+        new = [ChildElement(one, side, hidden=[_kept(part, HOLDER)]) for one in inner] if is_holder else []
+        new = new or [ChildElement(part, side)]
         new[0].hidden += markers.pop(side, ())
         if SUMMARY in names:
             for child in new:
@@ -66,7 +66,7 @@ def children_of(parts: list[Element], by_side: bool, linked: Collection[str]) ->
 
 
 @dataclass
-class Groups:
+class SummaryGroups:
     """Where the brackets go among one node's children."""
 
     starts: dict[str, Node] = field(default_factory=dict)  # The summary of the group that each node starts.
@@ -75,8 +75,8 @@ class Groups:
     cut_short: int = 0  # Freeplane's brackets cannot overlap.
 
 
-def groups_of(mindmap: MindMap, parent: Node) -> Groups:
-    groups, sides = Groups(), defaultdict(list)
+def groups_of(mindmap: MindMap, parent: Node) -> SummaryGroups:
+    groups, sides = SummaryGroups(), defaultdict(list)
     for node in map(mindmap.nodes.__getitem__, parent.children):
         if not node.at:
             sides[node.branch and node.branch.side].append(node)

@@ -26,7 +26,7 @@ from gistmap.formats.freemind.summaries import (
     MM,
     START,
     SUMMARY,
-    Groups,
+    SummaryGroups,
     side_of,
 )
 from gistmap.formats.markup import Element, drop, put
@@ -42,7 +42,7 @@ def write(mindmap: MindMap, path: Path) -> dict[Path, bytes]:
     others = {name: value for name, value in top.attrib.items() if name != "version"}
     top.attrib.clear()
     top.attrib.update({"version": VERSION, **others})
-    writer, (opening, closing) = _Writer(as_tree(mindmap), path), markup.around(top)
+    writer, (opening, closing) = _FreeMindWriter(as_tree(mindmap), path), markup.around(top)
     text = "\n".join([opening, *nested(writer.map.root, writer.parts), closing])
     if clones.is_mentioned(text):
         clones.collapse(top := markup.element(text))
@@ -52,7 +52,7 @@ def write(mindmap: MindMap, path: Path) -> dict[Path, bytes]:
 
 
 def edit_losses(sheet: MindMap) -> Iterator[str]:
-    yield from clones.parted(sheet)
+    yield from clones.edit_losses(sheet)
     for parent in {sheet.parents.get(key) for key, node in sheet.nodes.items() if node.sums} - {None}:
         yield from ["overlaps of summaries"] * summaries.groups_of(sheet, sheet.nodes[str(parent)]).cut_short
     for node in sheet.nodes.values():
@@ -94,12 +94,12 @@ def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:12]
 
 
-class _Writer:
+class _FreeMindWriter:
     def __init__(self, mindmap: MindMap, path: Path) -> None:
         self.map, self._path = mindmap, path
         self.pictures: dict[Path, bytes] = {}
         self._ids = file_ids((node.id for node, _ in mindmap.walk()), "ID_{}".format, set(), r"[A-Za-z][\w.-]*")
-        self._groups: dict[str, Groups] = {}  # That each node is among, if it has a summary as a sibling.
+        self._groups: dict[str, SummaryGroups] = {}  # That each node is among, if it has a summary as a sibling.
         self._used = set(self._ids.values())
         self._links: dict[str, list[Link]] = defaultdict(list)
         for link in mindmap.shown_links:
@@ -153,16 +153,16 @@ class _Writer:
             first, *others = same
             markers = self._hidden(first, MARKER) if first.id not in groups.inside else []
             markers += self._hidden(groups.starts[first.id], START) if first.id in groups.starts else []
-            yield from ("".join(self._spelled(marker, first)) for marker in markers)
+            yield from ("".join(self._tags(marker, first)) for marker in markers)
             holders = self._hidden(first, HOLDER) if first.sums else []
-            opening, closing = self._spelled(holders[0], first) if holders else ("", "")
+            opening, closing = self._tags(holders[0], first) if holders else ("", "")
             yield from filter(None, (opening, [node.id for node in (first, *others)], closing))
 
     def _hidden(self, node: Node, tag: str) -> list[Element]:
         kept = own_markup(node, MM) or ""
         return list(markup.element(kept).iterfind(tag)) if tag in kept else []
 
-    def _spelled(self, hidden: Element, beside: Node) -> tuple[str, str]:
+    def _tags(self, hidden: Element, beside: Node) -> tuple[str, str]:
         hidden.tag = "node"
         self._claim_id(hidden)
         if not beside.branch:
@@ -203,7 +203,7 @@ class _Writer:
 
     def _put_summary(self, part: Element, node: Node, is_held: bool) -> None:
         drop(list(part.iterchildren(*KEPT)))
-        groups = self._groups.get(node.id) or Groups()
+        groups = self._groups.get(node.id) or SummaryGroups()
         summary = groups.starts.get(node.id) if node.id not in groups.unmarked else None
         if node.id in groups.inside:
             drop(hooks(part, GROUP))

@@ -57,7 +57,7 @@ def spliced(
     """The segments, changed to show this text. `is_strict` escapes the old characters beside a change as well."""
     starts = list(accumulate((len(part.text) for part in parts), initial=0))
     depths, styles = list(accumulate((part.nesting for part in parts), initial=0)), list(inline.styles(parts))
-    within: dict[int, list[diffs.Change]] = defaultdict(list)
+    within: dict[int, list[diffs.TextChange]] = defaultdict(list)
     before: dict[int, str] = defaultdict(str)
     shift = 0
     for start, end, typed in diffs.changes("".join(part.text for part in parts), text):
@@ -72,7 +72,7 @@ def spliced(
                 before[slot] += typed
         taker = min(touched, key=lambda n: (styles[n] not in style, parts[n].kind != "text"), default=None)
         for n in touched:
-            within[n].append(diffs.Change(max(0, start - starts[n]), end - starts[n], typed * (n == taker)))
+            within[n].append(diffs.TextChange(max(0, start - starts[n]), end - starts[n], typed * (n == taker)))
     result = []
     for n, part in enumerate([*parts, None]):
         result += [Segment("text", spell(before[n]), before[n])] if before.get(n) else []
@@ -81,7 +81,9 @@ def spliced(
     return result
 
 
-def _changed(part: Segment, made: list[diffs.Change], spell: Spelling, losses: list[str], is_strict: bool) -> Segment:
+def _changed(
+    part: Segment, made: list[diffs.TextChange], spell: Spelling, losses: list[str], is_strict: bool
+) -> Segment:
     def applied(old: str, spell: Spelling) -> str:
         kept = (old[start : change.start] for start, change in zip([0, *(c.end for c in made)], made, strict=False))
         return "".join(words + spell(c.text) for words, c in zip(kept, made, strict=True)) + old[made[-1].end :]

@@ -54,7 +54,7 @@ def write(mindmap: MindMap, path: Path) -> bytes:
     for name, data in (member for foreign in kept for member in foreign.files):
         files.setdefault(name, data)
     used: set[str] = set()
-    written = [writing.Sheet(sheet, files, used) for sheet in maps]
+    written = [writing.XMindSheet(sheet, files, used) for sheet in maps]
     files = attachments.with_comments_on(files, used)
     if any(map(_is_legacy, maps)):
         text = legacy.content(written, files)

@@ -15,7 +15,7 @@ from gistmap.formats.markup import Element, drop, put, storable
 from gistmap.formats.xmind import notes, topics
 from gistmap.formats.xmind.notes import XML, Fields
 from gistmap.formats.xmind.topics import BALANCED
-from gistmap.formats.xmind.writing import Sheet
+from gistmap.formats.xmind.writing import XMindSheet
 
 BOOK = "~book"  # On a sheet, the whole file's element as it was, less its sheets.
 DEEPEST = 680  # libxml2 takes 2,048 levels, and each level of topics is three.
@@ -111,7 +111,7 @@ def _styles(book: Element) -> Styles:
     return {own.getparent().get("id"): {prefixed(name): value for name, value in own.attrib.items()} for own in found}
 
 
-class _Speller:
+class _XmlWriter:
     def __init__(self, files: Mapping[str, bytes]) -> None:
         self.style_book = _style_book(files)
         self._styles = _styles(self.style_book)
@@ -119,7 +119,7 @@ class _Speller:
         self._unused_ids = (key for number in count() if (key := f"gistmap{number}") not in self._styles)
         self.has_new_styles = False
 
-    def parts(self, sheet: Sheet, key: str) -> Iterator[str | list[str]]:
+    def parts(self, sheet: XMindSheet, key: str) -> Iterator[str | list[str]]:
         topic, groups = sheet.topics[key]
         opening, closing = markup.around(self.element(topic, "topic"))
         yield _undeclared(opening) + "<children>" * bool(groups)
@@ -187,14 +187,14 @@ class _Speller:
         return key
 
 
-def respelled(fields: Fields, *keys: str) -> Fields:
+def with_current_xml(fields: Fields, *keys: str) -> Fields:
     """Bring these parts of the element that it keeps up to date. They are not styles, so they need no others."""
     if XML in fields:
-        part, speller = markup.element(fields[XML]), _Speller({})
+        part, writer = markup.element(fields[XML]), _XmlWriter({})
         was = _fields(part, {})
         for key in keys:
             if fields.get(key) != was.get(key):
-                speller.put(part, key, fields.get(key), fields)
+                writer.put(part, key, fields.get(key), fields)
         fields[XML] = markup.text_of(part)
     return fields
 
@@ -203,20 +203,20 @@ def _frozen(properties: Fields) -> frozenset[tuple[str, str]]:
     return frozenset((name, str(value)) for name, value in properties.items())
 
 
-def content(sheets: Sequence[Sheet], files: dict[str, bytes]) -> str:
+def content(sheets: Sequence[XMindSheet], files: dict[str, bytes]) -> str:
     """Any new styles go into `files`."""
-    speller = _Speller(files)
+    writer = _XmlWriter(files)
     book = markup.element(next((sheet.fields[BOOK] for sheet in sheets if BOOK in sheet.fields), _NEW_BOOK))
     whole = etree.Element(book.tag, book.attrib, {**_PREFIXES, **book.nsmap})
     whole.extend(book)
     opening, closing = markup.around(whole)
     parts = ['<?xml version="1.0" encoding="UTF-8" standalone="no"?>', opening]
     for sheet in sheets:
-        own = speller.element(sheet.fields, "sheet")
+        own = writer.element(sheet.fields, "sheet")
         start, _, rest = _undeclared("".join(markup.around(own))).partition(">")
-        parts += [f"{start}>", *nested(sheet.map.root, partial(speller.parts, sheet)), rest]
-    if speller.has_new_styles:
-        files["styles.xml"] = etree.tostring(speller.style_book, encoding="UTF-8", xml_declaration=True)
+        parts += [f"{start}>", *nested(sheet.map.root, partial(writer.parts, sheet)), rest]
+    if writer.has_new_styles:
+        files["styles.xml"] = etree.tostring(writer.style_book, encoding="UTF-8", xml_declaration=True)
     return "".join([*parts, closing])
 
 

@@ -10,7 +10,7 @@ from gistmap.formats import limits
 from gistmap.formats.building import nested
 from gistmap.formats.xmind.legacy import BOOK, LISTS
 from gistmap.formats.xmind.notes import XML, Fields
-from gistmap.formats.xmind.writing import Sheet
+from gistmap.formats.xmind.writing import XMindSheet
 
 
 def sheets_in(files: Mapping[str, bytes]) -> list[Fields]:
@@ -25,7 +25,7 @@ def sheets_in(files: Mapping[str, bytes]) -> list[Fields]:
         sys.setrecursionlimit(usual)
 
 
-def content(sheets: Sequence[Sheet]) -> str:
+def content(sheets: Sequence[XMindSheet]) -> str:
     text = ", ".join(
         f'{_json(_public(sheet.fields))[:-1]}, "rootTopic": {"".join(nested(sheet.map.root, partial(_parts, sheet)))}}}'
         for sheet in sheets
@@ -40,7 +40,7 @@ def members(text: str, files: dict[str, bytes]) -> dict[str, bytes]:
     return written | {"manifest.json": _json({"file-entries": listed}).encode()}
 
 
-def _parts(sheet: Sheet, key: str) -> Iterator[str | list[str]]:
+def _parts(sheet: XMindSheet, key: str) -> Iterator[str | list[str]]:
     """The nesting is written here, because `json` recurses and a deep map would exhaust it."""
     topic, groups = sheet.topics[key]
     yield _json(_public(topic))[:-1]

@@ -34,7 +34,7 @@ def _sheet(sheet: MindMap, ids: Collection[str]) -> MindMap:
     topics.put(fields, relationships=writing.loose_links(fields, ids))
     if sheet.name and "title" in fields:
         fields["title"] = sheet.name
-    text = json.dumps(legacy.respelled(fields, "title", "relationships"))
+    text = json.dumps(legacy.with_current_xml(fields, "title", "relationships"))
     named = '"'.join([text, *(own_markup(node, XMIND) or "" for node in sheet.nodes.values())])
     files = attachments.with_comments_on(attachments.in_use(files, named), ids)
     return replace(sheet, foreign=replace(own, markup=text, files=tuple(files.items())))
@@ -55,7 +55,7 @@ def _node(node: Node, files: Mapping[str, bytes]) -> Node:
     topics.put(
         topic, **{SHOWN: SHOWN in topic and node.exported_note, PICTURE: node.picture and topics.digest(node.picture)}
     )
-    text = json.dumps(legacy.respelled(topic, "title", "image"), ensure_ascii=False)
+    text = json.dumps(legacy.with_current_xml(topic, "title", "image"), ensure_ascii=False)
     own = attachments.named_in(text, dict(node.foreign.files))
     return replace(node, foreign=replace(node.foreign, markup=json.dumps(topic), files=tuple(own.items())))
 
@@ -64,4 +64,4 @@ def _link(link: Link) -> Link:
     if not link.foreign or not own_markup(link, XMIND):
         return link
     fields = writing.relabelled(json.loads(link.foreign.markup), link.label)
-    return replace(link, foreign=replace(link.foreign, markup=json.dumps(legacy.respelled(fields, "title"))))
+    return replace(link, foreign=replace(link.foreign, markup=json.dumps(legacy.with_current_xml(fields, "title"))))

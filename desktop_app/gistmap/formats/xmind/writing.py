@@ -15,7 +15,7 @@ from gistmap.formats.xmind.topics import ATTACHED, BALANCED, GROUP, PICTURE, XMI
 _OF_ONE_GENERATION = ("formatted notes", "numberings", "comments", "equations or tasks")
 
 
-class Sheet:
+class XMindSheet:
     def __init__(self, mindmap: MindMap, files: MutableMapping[str, bytes], used: set[str]) -> None:
         """Its pictures go into `files`, and its ids into `used`."""
         self.map, self._files = as_tree(mindmap), files
