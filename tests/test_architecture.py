@@ -19,9 +19,10 @@ MAY_IMPORT = {
     "formats": {"core"},
     "drawing": {"core"},
     "training": {"core", "language", "readers", "inference", "engines"},
-    "classroom": {"core", "language", "readers", "engines", "formats", "drawing"},
-    "cli": {"core", "readers", "engines", "formats", "drawing", "classroom", "training", "ui", "doctor"},
-    "ui": {"classroom", "core", "readers", "inference", "engines", "formats", "drawing"},
+    "classroom": {"core", "language"},
+    "exports": {"core", "classroom", "engines", "formats", "drawing"},
+    "cli": {"core", "readers", "engines", "formats", "classroom", "exports", "training", "ui", "course", "doctor"},
+    "ui": {"core", "readers", "inference", "engines", "formats", "drawing", "classroom", "exports", "course"},
 }
 
 
@@ -43,8 +44,8 @@ def test_a_layer_imports_only_those_below_it(layer):
     assert used - {layer} <= MAY_IMPORT[layer]
 
 
-def test_only_the_window_and_drawing_import_qt():
-    assert {path.parts[0] for path in importers("PySide6")} == {"ui", "drawing"}
+def test_only_the_window_drawing_and_exports_import_qt():
+    assert {path.parts[0] for path in importers("PySide6")} == {"ui", "drawing", "exports"}
 
 
 def test_only_training_imports_torch():

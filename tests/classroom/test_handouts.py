@@ -145,16 +145,17 @@ def test_a_course_goes_on_past_a_bad_file_and_replaces_nothing(tmp_path, write, 
 @pytest.mark.parametrize(
     ("sentence", "fronts"),
     [
-        ("This is called a lookup.", ["lookup", "Keys find values. This is called a {{c1::lookup}}."]),
-        ("Every lookup takes the same time.", ["Every {{c1::lookup}} takes the same time."]),
-        ("search: A lookup that goes backwards.", ["search", "{{c1::search}}: A lookup that goes backwards."]),
+        ("This is called a lookup.", ["lookup", "Keys find values. This is called a [lookup]."]),
+        ("Every lookup takes the same time.", ["Every [lookup] takes the same time."]),
+        ("search: A lookup that goes backwards.", ["search", "[search]: A lookup that goes backwards."]),
     ],
 )
 def test_a_card_asks_only_what_its_passage_can_answer(sentence, fronts):
     document = read_pasted(f"Keys find values.\n\n{sentence}")
     node = Node("a", "lookup", source=source_of(document.sentences[1], "lookup"))
     mindmap = MindMap({"top": Node("top", "Top", children=("a",)), "a": node}, "top", document=document)
-    assert [card.front for card in cards_of(mindmap)][1:] == fronts
+    _, *asked = (card.front for card in cards_of(mindmap))
+    assert ["".join(f"[{text}]" if role == "hidden" else text for role, text in front) for front in asked] == fronts
 
 
 def test_cards_of_two_maps_with_one_title_stay_apart():

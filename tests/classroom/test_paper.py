@@ -14,11 +14,12 @@ from lxml import etree
 from PySide6.QtGui import QImage
 
 from gistmap.classroom import blanks
-from gistmap.classroom.worksheet import Wishes, versions_of, worksheet
+from gistmap.classroom.worksheet import WorksheetOptions, versions_of
 from gistmap.cli import main
 from gistmap.core import content
-from gistmap.drawing.booklet import Setup, printed
 from gistmap.drawing.layout import Layout
+from gistmap.exports.booklet import Setup, printed
+from gistmap.exports.worksheet import worksheet
 from gistmap.plugins import tree
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -79,7 +80,7 @@ def test_five_thousand_nodes_give_a_whole_picture(saved):
 @pytest.mark.parametrize("kind", ["drafted", "concept_map"])
 @pytest.mark.parametrize("level", blanks.LEVELS)
 def test_no_answer_is_on_the_sheet_and_all_are_in_the_key(request, kind, level):
-    mindmap, wishes = request.getfixturevalue(kind), Wishes(level, word_bank=False)
+    mindmap, wishes = request.getfixturevalue(kind), WorksheetOptions(level, word_bank=False)
     sheet, key = (" ".join(pages(booklet.pdf())) for booklet in worksheet(mindmap, wishes, Setup(), apart=True))
     gaps = next(versions_of(mindmap, wishes))
     assert len(gaps) == round(blanks.LEVELS[level] * (len(mindmap.nodes) - 1))
@@ -96,7 +97,10 @@ def test_blanks_have_one_size_and_no_marks(drafted):
 
 
 def test_versions_differ_and_a_seed_repeats_them(drafted):
-    (first, second), again = islice(versions_of(drafted, Wishes(seed=3)), 2), next(versions_of(drafted, Wishes(seed=3)))
+    (first, second), again = (
+        islice(versions_of(drafted, WorksheetOptions(seed=3)), 2),
+        next(versions_of(drafted, WorksheetOptions(seed=3))),
+    )
     assert first == again
     assert len(set(first) & set(second)) <= len(first) // 2
 

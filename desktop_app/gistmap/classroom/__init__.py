@@ -1,1 +1,1 @@
-"""Class material and revision, from any map. Private to gistmap."""
+"""Questions about any map, as plain data: flash cards, worksheets and the quiz. Private to gistmap."""

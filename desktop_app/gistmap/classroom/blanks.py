@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from gistmap.classroom.terms import finder, has_context, taught, term_of, where
+from gistmap.core.gaps import BLANK
 from gistmap.core.mindmap import PLAIN, MindMap
-from gistmap.drawing.labels import BLANK
 
 LEVELS = {"easy": 0.25, "medium": 0.4, "hard": 0.6}  # The share that is left blank.
 MOST = 60

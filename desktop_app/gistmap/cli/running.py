@@ -59,10 +59,9 @@ def convert(args: argparse.Namespace) -> None:
 
 def print_map(args: argparse.Namespace) -> None:
     with needing_qt():
-        from gistmap.drawing import booklet, headless
+        from gistmap.exports import booklet
 
     _spare([args.source], [args.out])
-    headless.application()
     setup = booklet.Setup(args.paper, not args.black_and_white, args.poster)
     mindmap = _map_in(args)
     _tell(write_outputs({args.out: booklet.printed(mindmap, setup).pdf()}))
@@ -71,14 +70,14 @@ def print_map(args: argparse.Namespace) -> None:
 
 def worksheet(args: argparse.Namespace) -> None:
     with needing_qt():
-        from gistmap.classroom.worksheet import Wishes, key_path, worksheet
-        from gistmap.drawing import booklet, headless
+        from gistmap.classroom.worksheet import WorksheetOptions
+        from gistmap.exports import booklet
+        from gistmap.exports.worksheet import key_path, worksheet
 
     key = args.key or key_path(args.out)
     _spare([args.source], [args.out, key])
-    headless.application()
     wishes, setup = (
-        Wishes(args.level, args.word_bank, args.versions, args.seed),
+        WorksheetOptions(args.level, args.word_bank, args.versions, args.seed),
         booklet.Setup(args.paper, not args.black_and_white),
     )
     is_apart = key.resolve() != args.out.resolve()
@@ -90,7 +89,7 @@ def worksheet(args: argparse.Namespace) -> None:
 
 def course(args: argparse.Namespace) -> None:
     from gistmap import formats
-    from gistmap.classroom.course import map_folder
+    from gistmap.course import map_folder
 
     suffixes = [f".{name.lstrip('.').lower()}" for name in args.format or [formats.NATIVE]]
     for suffix in suffixes:

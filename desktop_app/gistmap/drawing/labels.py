@@ -9,10 +9,10 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QTextLayout, QTextOption
 
 from gistmap.core.concepts import LONG_WORD
+from gistmap.core.gaps import BLANK
 from gistmap.core.mindmap import PLAIN, Run, Style
 from gistmap.drawing.style import CAPTION, TIERS, Tier, font
 
-BLANK = "\ufdd0"  # Starts the text of a gap to be filled in. The rest is its number. Unicode keeps it for such uses.
 BLANK_SIZE, BLANK_CAPTION = (170, 30), (125, 34)  # The same for every answer.
 _NUMBER = TIERS[2]
 MOST_SHOWN = 5000  # Characters. A longer text is kept whole, and drawn up to here.

@@ -11,7 +11,7 @@ from gistmap.ui import dialogs
 from gistmap.ui.background import Background
 
 if TYPE_CHECKING:
-    from gistmap.classroom.course import Outcome
+    from gistmap.course import Outcome
     from gistmap.ui.window import Window
 
 MOST_LISTED = 12
@@ -42,7 +42,7 @@ def present(window: "Window") -> None:
 
 
 def map_folder(window: "Window") -> None:
-    from gistmap.classroom import course
+    from gistmap import course
 
     if not (
         name := QFileDialog.getExistingDirectory(window, "Map each document in a folder", str(window.drafting.folder))

@@ -10,7 +10,7 @@ from PySide6.QtPrintSupport import QPrintDialog, QPrinter, QPrintPreviewWidget
 from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QHBoxLayout, QLabel, QPushButton, QWidget
 
 from gistmap.core.atomic import write_files
-from gistmap.drawing.booklet import PAPERS, Booklet, Setup, printed
+from gistmap.exports.booklet import PAPERS, Booklet, Setup, printed
 from gistmap.ui import dialogs
 
 if TYPE_CHECKING:

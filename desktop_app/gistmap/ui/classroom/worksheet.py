@@ -7,11 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QLabel, QListWidget, QListWidgetItem, QPushButton, QSpinBox, QTabWidget
 
 from gistmap.classroom import blanks
-from gistmap.classroom.worksheet import MOST_VERSIONS, Wishes, key_path, versions_of, worksheet
+from gistmap.classroom.worksheet import MOST_VERSIONS, WorksheetOptions, versions_of
 from gistmap.core import edits
 from gistmap.core.atomic import write_files
 from gistmap.core.outputs import write_outputs
-from gistmap.drawing.booklet import Booklet
+from gistmap.exports.booklet import Booklet
+from gistmap.exports.worksheet import key_path, worksheet
 from gistmap.ui.classroom.printing import Printing
 from gistmap.ui.classroom.stage import Stage
 
@@ -49,9 +50,9 @@ class Worksheet(Printing):
         for signal in (self.bank.toggled, self.versions.valueChanged, self.tabs.currentChanged):
             signal.connect(self.refresh)
 
-    def wishes(self) -> Wishes:
+    def wishes(self) -> WorksheetOptions:
         picked = frozenset(self.stage.marked) if self._is_picked else None
-        return Wishes(
+        return WorksheetOptions(
             self.level.currentData(),
             self.bank.isChecked(),
             1 if self._is_picked else self.versions.value(),

@@ -6,14 +6,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import product
+from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QFont, QPagedPaintDevice, QPageLayout, QPageSize, QPainter, QPdfWriter
 
 from gistmap.core.errors import GistmapError
+from gistmap.core.gaps import BLANK
 from gistmap.core.mindmap import LAYOUTS, MindMap
-from gistmap.drawing import painting, routing
-from gistmap.drawing.labels import BLANK, Label, label
+from gistmap.drawing import headless, painting, routing
+from gistmap.drawing.labels import Label, label
 from gistmap.drawing.layout import Layout
 from gistmap.drawing.portions import portions, within
 from gistmap.drawing.style import CAPTION, PRINT, TIERS, WHITE, Tier
@@ -52,6 +54,7 @@ class Page:
 
 class Booklet:
     def __init__(self, title: str, setup: Setup) -> None:
+        headless.application()
         self.title, self.setup = title, setup
         self.pages: list[Page] = []
         self._upright = QPageSize(PAPERS[setup.paper]).size(QPageSize.Unit.Point)
@@ -199,6 +202,10 @@ def printed(mindmap: MindMap, setup: Setup) -> Booklet:
     booklet.begin("" if mindmap.is_concept else title)
     booklet.draw(mindmap)
     return booklet
+
+
+def write(mindmap: MindMap, path: Path) -> bytes:
+    return printed(mindmap, Setup()).pdf()
 
 
 def _variants(mindmap: MindMap, *, may_rearrange: bool) -> Iterator[MindMap]:

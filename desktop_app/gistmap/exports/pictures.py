@@ -1,22 +1,49 @@
-"""A map as a picture."""
+"""The map as the window draws it, in a PNG or an SVG file."""
 
 import html
 import math
 import re
+from collections.abc import Iterator
+from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QPointF, QRectF, QSize
 from PySide6.QtGui import QColor, QFontInfo, QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 
-from gistmap.drawing import painting, routing
+from gistmap.core.mindmap import MindMap
+from gistmap.drawing import headless, painting, routing
 from gistmap.drawing.labels import Label, is_right_to_left
 from gistmap.drawing.layout import Layout
-from gistmap.drawing.style import WHITE
+from gistmap.drawing.style import TIERS, WHITE
 
 MARGIN = 24
 _MARK = "gistmapline"
 SHARPNESS = 2
+LEGIBLE_TYPE = 8  # In pixels.
 LONGEST_SIDE, MOST_PIXELS = 30_000, 60_000_000  # Qt paints up to 32,767, and viewers refuse much more than this.
+
+
+def laid_out(mindmap: MindMap) -> Layout:
+    headless.application()
+    return Layout(mindmap)
+
+
+def folded_away(mindmap: MindMap) -> Iterator[str]:
+    yield from ["folded-away nodes"] * (len(mindmap.nodes) - sum(1 for _ in mindmap.walk(into_folds=False)))
+
+
+def png_caution(mindmap: MindMap) -> str:
+    size = TIERS[-1].type_size * png_scale(area_of(laid_out(mindmap)))
+    if size >= LEGIBLE_TYPE:
+        return ""
+    return (
+        f"This map is too large for a PNG: its text shrinks to {size:.1f} pixels, too small to read. "
+        "Export it as .svg or .pdf, or fold some branches."
+    )
+
+
+def write_png(mindmap: MindMap, path: Path) -> bytes:
+    return png(laid_out(mindmap))
 
 
 def area_of(layout: Layout) -> QRectF:
@@ -42,7 +69,8 @@ def png(layout: Layout) -> bytes:
     return bytes(file.data().data())
 
 
-def svg(layout: Layout) -> bytes:
+def write_svg(mindmap: MindMap, path: Path) -> bytes:
+    layout = laid_out(mindmap)
     area, file, generator = area_of(layout), QBuffer(), QSvgGenerator()
     generator.setOutputDevice(file)
     generator.setResolution(72)  # At which Qt writes a size of type in the units of the drawing.

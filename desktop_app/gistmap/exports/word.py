@@ -10,11 +10,11 @@ from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import OxmlElement
 from docx.shared import Mm
 
-from gistmap.classroom.overview import Overview
 from gistmap.classroom.terms import statement, taught, term_of
 from gistmap.core import concepts
 from gistmap.core.mindmap import MindMap, Node, styled_pieces
 from gistmap.drawing.labels import is_right_to_left
+from gistmap.exports.overview import Overview
 from gistmap.formats.markup import storable
 
 OVERVIEW = Overview(174, 150, least=0.17, most=0.3)  # It fits both A4 and Letter.

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 from gistmap.core import edits
 from gistmap.core.mindmap import LAYOUTS, MindMap
-from gistmap.drawing import headless, images
+from gistmap.drawing import headless
 from gistmap.drawing.layout import Layout
+from gistmap.exports import pictures
 from gistmap.formats.losses import node_features
 
 _ONLY_DRAWN = ("pictures", "icons", "colours", "summaries")
@@ -24,8 +25,8 @@ class Overview:
     def png(self, mindmap: MindMap) -> tuple[bytes, float, float]:
         """The picture, with its width and height."""
         layout = self._layout(mindmap)
-        size = images.area_of(layout).size() * self._scale(layout)
-        return images.png(layout), size.width(), size.height()
+        size = pictures.area_of(layout).size() * self._scale(layout)
+        return pictures.png(layout), size.width(), size.height()
 
     def losses(self, mindmap: MindMap) -> Iterator[str]:
         """What only a picture can show, of the nodes that this one has no room for."""
@@ -35,7 +36,7 @@ class Overview:
             yield from (feature for key, feature in drawn if key not in shown)
 
     def _scale(self, layout: Layout) -> float:
-        area = images.area_of(layout)
+        area = pictures.area_of(layout)
         return min(self.most, self.width / area.width(), self.height / area.height())
 
     def _layout(self, mindmap: MindMap) -> Layout:

@@ -12,13 +12,13 @@ from pptx.dml.color import RGBColor
 from pptx.enum.text import PP_ALIGN
 from pptx.util import Mm, Pt
 
-from gistmap.classroom.overview import Overview
 from gistmap.classroom.terms import statement
 from gistmap.core import concepts
 from gistmap.core.branches import colour_of
 from gistmap.core.errors import GistmapError
 from gistmap.core.mindmap import PLAIN, Link, MindMap, Node, Style, styled_pieces
 from gistmap.drawing.labels import is_right_to_left
+from gistmap.exports.overview import Overview
 from gistmap.formats.markup import storable
 
 WIDTH, HEIGHT, MARGIN, TOP = 338.7, 190.5, 16, 38  # In millimetres.
