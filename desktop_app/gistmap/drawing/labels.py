@@ -3,7 +3,7 @@
 import math
 import unicodedata
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QTextLayout, QTextOption
@@ -11,7 +11,9 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QTextLayout, QTextOption
 from gistmap.core.concepts import LONG_WORD
 from gistmap.core.gaps import BLANK
 from gistmap.core.mindmap import PLAIN, Run, Style
+from gistmap.core.progress import report_again
 from gistmap.drawing.style import CAPTION, TIERS, Tier, font
+from gistmap.drawing.thread_cache import thread_cache
 
 BLANK_SIZE, BLANK_CAPTION = (170, 30), (125, 34)  # The same for every answer.
 _NUMBER = TIERS[2]
@@ -26,8 +28,9 @@ class Label:
     is_blank: bool = False
 
 
-@lru_cache(maxsize=20_000)
+@thread_cache
 def label(text: str, look: Tier, style: Style = PLAIN, runs: tuple[Run, ...] = ()) -> Label:
+    report_again()  # Measuring text is most of the work of a layout.
     if text.startswith(BLANK):
         number = label(text[1:], _NUMBER)
         return Label(number.lines, *(BLANK_CAPTION if look is CAPTION else BLANK_SIZE), is_blank=True)

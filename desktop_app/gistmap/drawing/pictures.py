@@ -1,7 +1,7 @@
 """The icons and pictures in nodes."""
 
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from PySide6.QtCore import QByteArray, QSizeF, Qt
 from PySide6.QtGui import QImage
@@ -9,13 +9,14 @@ from PySide6.QtSvg import QSvgRenderer
 
 from gistmap.core.icons import icon_path
 from gistmap.core.mindmap import Picture
+from gistmap.drawing.thread_cache import thread_cache
 
 NOTE, URL = "note", "url"  # The marks of a node that has one.
 LARGEST = QSizeF(200, 140)  # On the map.
 _SHARPNESS = 4  # Pixels kept for each unit of the map, which is enough at the largest zoom and in print.
 
 
-@cache
+@thread_cache
 def icon(name: str) -> QSvgRenderer:
     return QSvgRenderer(icon_path(name))
 
