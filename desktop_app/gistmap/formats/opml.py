@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from urllib.parse import quote, unquote
 
@@ -50,7 +51,10 @@ def _node(part: Element) -> Node:
 
 def _hollow(part: Element, keys: Mapping[Element, str]) -> None:
     """Takes the outlines out. Among comments or other elements, each leaves an empty one with its node's id."""
-    part.text = part.text if (part.text or "").strip() else None
+    if part.text and part.text.isspace():
+        part.text = None
+    if not len(part):
+        return
     if all(child in keys for child in part):
         del part[:]
     for child in part:
@@ -74,15 +78,17 @@ def write(mindmap: MindMap, path: Path) -> bytes:
     margins = {key: "\n" + step * min(depth, 50) for key, depth in depths.items()}
     body = markup.child(top, "body")
     pieces = list(_filled(body, root.children if is_title else (root.id,), "\n" + step * step.isspace(), margins))
-    outlines = ("".join(nested(p[0], partial(_parts, tree, margins))) if isinstance(p, list) else p for p in pieces)
+    parts = partial(_parts, tree, margins)
+    outlines = (text for p in pieces for text in ([p] if isinstance(p, str) else chain(*(nested(k, parts) for k in p))))
     body.clear(keep_tail=True)
     before, _, after = etree.tostring(top.getroottree(), encoding="unicode").rpartition("<body/>")
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{before}{"".join(outlines)}{after}\n'.encode()
 
 
 def _parts(mindmap: MindMap, margins: Mapping[str, str], key: str) -> Iterator[str | list[str]]:
-    yield margins.get(key, "\n")
-    yield from _filled(_element(mindmap.nodes[key], []), mindmap.nodes[key].children, margins.get(key, "\n"), margins)
+    node, margin = mindmap.nodes[key], margins.get(key, "\n")
+    yield margin
+    yield from _filled(_element(node, []), node.children, margin, margins)
 
 
 def _filled(
@@ -103,13 +109,14 @@ def _filled(
     del part[:]
     opening, closing = markup.around(part)
     yield opening + others * (not has_places)
-    for key in children:
-        yield from (before.get(key, ""), [key])
+    yield from (piece for key in children for piece in (before.get(key, ""), [key])) if before else [list(children)]
     yield others * has_places + margin + closing
 
 
 def _element(node: Node, losses: list[str]) -> Element:
     kept = own_markup(node, OPML)
+    if not (kept or node.exported_note or node.url):
+        return etree.Element("outline", text=markup.storable(node.text))
     part = markup.element(kept) if kept and kept != _TITLE else etree.Element("outline", text="")
     was = _node(part)
     if node.text != was.text:

@@ -58,7 +58,7 @@ def edited(block: MdBlock, note: str, margin: str, losses: list[str]) -> list[No
     first = block.note_parts[0]
     if not note.strip() or (len(block.note_parts) == 1 and first.lines == quoted(was, margin)):
         gap = first.gap if first.lines else "\n" * bool(block.level)
-        return [replace(first, gap=gap, lines=quoted(note, margin))]
+        return [NotePart(first.line, gap, quoted(note, margin), first.list_gap)]
     old, is_quote = _lines(block)
     new = (storable(note) if is_quote else re.sub(r"(?<![ \t])[ \t]+$", "", storable(note), flags=re.M)).split("\n")
     codes: dict[str, str] = {}

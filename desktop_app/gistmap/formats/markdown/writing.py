@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from hashlib import sha256
-from itertools import zip_longest
+from itertools import starmap, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +23,7 @@ FIRST_RELEASE = "md"  # Its maps kept the front matter, and each node's marker, 
 _REPAIRS = 8  # So many nodes' lines are replaced one by one, and after that all are.
 _NEW_NOTE, _NEW_LINES = 1, 2  # How much of a node is written without regard to its old lines.
 
-Reading = tuple[int, str, list[str]]  # A node's depth, its text and the words of its note.
+Reading = tuple[int, str, str]  # A node's depth, text and note.
 
 
 def write(mindmap: MindMap, path: Path) -> bytes:
@@ -69,7 +69,7 @@ def _misread(entries: list[Reading], text: str) -> int | None:
         depths[block.line] = depths[block.parent] + 1
         found.append(_entry(depths[block.line], inline.node_of(block.source).text, notes.note_of(block)))
     wrong = None
-    for place, (entry, back) in enumerate(zip_longest(entries, found, fillvalue=())):
+    for place, (entry, back) in enumerate(zip_longest(starmap(_entry, entries), found, fillvalue=())):
         if entry[:2] != back[:2]:
             return min(place, len(entries) - 1) if wrong is None else wrong
         wrong = wrong if entry == back else place
@@ -77,7 +77,7 @@ def _misread(entries: list[Reading], text: str) -> int | None:
 
 
 def _entry(depth: int, text: str, note: str) -> Reading:
-    return depth, storable(text), storable(note).split()
+    return depth, storable(text), " ".join(storable(note).split())
 
 
 class _MarkdownWriter:
@@ -97,7 +97,7 @@ class _MarkdownWriter:
         if is_unwritten and splicing.edited(old.source, root, []) == old.source:
             top, children, note = self._noted(root, old, old), [*root.children], root.exported_note
         self.keys.append(root.id)
-        self.entries.append(_entry(0, "", note))
+        self.entries.append((0, "", note))
         stack = [self._family(top, top, children, 1)]
         while stack:
             if (family := next(stack[-1], None)) is None:
@@ -145,7 +145,7 @@ class _MarkdownWriter:
             self._put(gap, block.prefix + block.source + block.suffix, block.line, block.suffix.count("\n") + 1)
             self._following += (old.gap or "").count("\n") - gap.count("\n") if old else 0
             self.keys.append(node.id)
-            self.entries.append(_entry(depth, node.text, node.exported_note))
+            self.entries.append((depth, node.text, node.exported_note))
             passed, previous, is_opening = passed + bool(own), block, False
             block = self._noted(node, old, block)
             if node.children or len(block.note_parts) > 1:
@@ -211,16 +211,15 @@ class _MarkdownWriter:
             suffix = " " * bool(source and suffix.startswith("#")) + suffix
         if prefix.strip():
             prefix = prefix + " " * (not prefix[-1].isspace()) if source or "#" in suffix else prefix.rstrip()
-        return replace(block, prefix=prefix, source=source, suffix=suffix)
+        return MdBlock(block.line, block.parent, block.gap, prefix, source, suffix, block.level, block.note_parts)
 
     def _noted(self, node: Node, old: MdBlock | None, block: MdBlock) -> MdBlock:
         """The block with the note parts of the node's note."""
         note = node.exported_note
         if old and self._repairs.get(node.id):
             self.losses += [splicing.REWRITTEN] * bool(notes.note_of(old) or self._repairs[node.id] >= _NEW_LINES)
-        if not old or self._repairs.get(node.id):
             block = replace(block, note_parts=[NotePart()])
-        elif block is not old:
+        elif old and block is not old:
             block = replace(block, note_parts=old.note_parts)
             if (old.margin, old.is_item) != (block.margin, block.is_item):
                 block.note_parts = notes.shifted(old, old.margin, _margin(block))
@@ -266,12 +265,14 @@ def _margin(block: MdBlock) -> str:
 
 def _counted_on(prefix: str, following: MdBlock | None) -> str:
     """The number after this one, except in a list that gives each item the same."""
-    is_level = following and following.prefix == prefix
-    return prefix if is_level else re.sub(r"\d+", lambda number: str(min(int(number[0]) + 1, 10**9 - 1)), prefix)
+    is_same = prefix.strip() in "-*+" or (following and following.prefix == prefix)
+    return prefix if is_same else re.sub(r"\d+", lambda number: str(min(int(number[0]) + 1, 10**9 - 1)), prefix)
 
 
 def _numbered_first(block: MdBlock, siblings: list[MdBlock | None], *, is_tight: bool) -> MdBlock:
     """A list counts from its first number, and only a list that starts at 1 can follow a paragraph directly."""
+    if block.prefix.strip() in "-*+":
+        return block
     numbers = (re.search(r"\d+", other.prefix) for other in (block, *siblings) if other)
     first = 1 if is_tight else min((int(number[0]) for number in numbers if number), default=1)
     prefix = re.sub(r"\d+", str(first), block.prefix)
