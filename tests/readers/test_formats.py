@@ -157,6 +157,8 @@ def test_bad_files_name_their_cause(word, write, packed, odt, epub, pdf):
         (write("locked.docx", old_office + "EncryptedPackage".encode("utf-16-le")), "encrypted"),
         (packed("parts.docx", {"word/document.xml": "<"}), "damaged"),
         (packed("sheet.xlsx", {"xl/workbook.xml": "<a/>"}), "cannot read"),
+        *((write(f"old.{end}", "{}"), "gistmap convert") for end in ("MM", "xmind", "opml", "cxl", "gistmap")),
+        (write("map.xml", '<?xml version="1.0"?>\n<map version="1.0.1"><node TEXT="Ice"/></map>'), "gistmap convert"),
         (odt("", manifest="<encryption-data/>"), "encrypted"),
         (epub(encryption='<e><CipherReference URI="book/b%20.xhtml"/></e>'), "DRM"),
     ]

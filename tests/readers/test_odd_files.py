@@ -20,12 +20,13 @@ HUGE = "9" * 60 + ".0"
 
 @pytest.fixture
 def raw_pdf(write):
-    def raw_pdf(content, title="()", bookmark="()", form=""):
+    def raw_pdf(content, title="()", bookmark="()", form="", font="Helvetica", notes=""):
         objects = [
             "<</Type/Catalog/Pages 2 0 R/Outlines<</First 5 0 R>>>>",
             "<</Type/Pages/Count 1/Kids[3 0 R]>>",
             "<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 4 0 R"
-            "/Resources<</XObject<</X 7 0 R>>/Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>",
+            "/Resources<</XObject<</X 7 0 R>>/Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>"
+            f"/G<</Type/Font/Subtype/Type1/BaseFont/{font}/Encoding/WinAnsiEncoding>>>>>>{notes}>>",
             f"<</Length {len(content)}>>stream\n{content}\nendstream",
             f"<</Title {bookmark}/Dest[3 0 R/Fit]>>",
             f"<</Title {title}>>",
@@ -46,6 +47,16 @@ def test_titles_cut_inside_a_character_keep_the_rest(raw_pdf, listed):
 @pytest.mark.parametrize("matrix", [f"1 0 0 {HUGE}", f"{HUGE} 0 0 1", f"1 {HUGE} 0 1"])
 def test_type_too_large_for_a_float_spares_the_page(raw_pdf, listed, matrix):
     assert PROSE in listed(raw_pdf(f"{PRINTED} BT /F 10 Tf {matrix} 70 300 Tm ( ice ) Tj ET"))
+
+
+def test_a_symbol_font_that_gives_latin_letters(raw_pdf, listed):
+    content = "BT /F 10 Tf 70 680 Td (The cells make TNF) Tj /G 10 Tf (a) Tj /F 10 Tf ( all day.) Tj ET"
+    assert listed(raw_pdf(content, font="StandardSymbolsPS")) == ["The cells make TNFα all day."]
+
+
+def test_a_reviewers_strike_out(raw_pdf, listed):
+    note = "/Annots[<</Subtype/StrikeOut/Rect[124 678 146 689]/QuadPoints[129 689 151 689 129 678 151 678]>>]"
+    assert listed(raw_pdf(PRINTED, notes=note)) == [PROSE.replace("slow ", "")]
 
 
 def test_a_scan_inside_a_scaled_form_is_a_scan(raw_pdf, monkeypatch):

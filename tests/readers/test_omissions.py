@@ -15,6 +15,7 @@ def test_a_page_of_short_lines_keeps_them_and_loses_its_menu(write, listed, open
     page = (
         f"<title>Ice</title>{MENU}<h1>Ice</h1>{opening}<h2>Kinds</h2><ul><li>Valley ice flows{stop}</li></ul>"
         f"<h2>Deposits</h2><p>Till is unsorted{stop}</p><p>Eskers are long ridges{stop}</p>"
+        '<p>Next: <a href="/c">Icebergs</a>, Previous: <a href="/d">Snowfall</a></p>'
         '<div class="footer"><p>We use cookies here.</p></div>'
     )
     lines = [

@@ -77,6 +77,10 @@ def test_comments_and_hidden_text(write, listed, name, private):
     assert listed(path, speaker_notes=True) == [SHOWN]
 
 
+def test_question_marks_open_no_notes_outside_slides(write, listed):
+    assert listed(write("a.md", f"???\n\n???\n\n{SHOWN}")) == [SHOWN]
+
+
 def test_percent_signs_in_code_open_no_comment(write, listed):
     assert listed(write("a.md", f"```\n%%time\n```\n\n{SHOWN}\n\n```\n%%time\n```\n")) == [SHOWN]
 

@@ -53,10 +53,14 @@ def from_text(text: str) -> Extract:
 
 
 def _commonmark(text: str, omitted: Omissions) -> str:
+    has_slides = "\n---\n" in text
+
     def plain(match: re.Match[str]) -> str:
         match kind := match.lastgroup:
             case "code" | "formula":
                 return match[0]
+            case "remarks" if not has_slides:
+                return "???\n" + _EXTENSIONS.sub(plain, match[kind].replace("???\n", "??? \n"))
             case "bracketed":
                 return formulas.inline(match[kind])
             case "notes" | "remarks":

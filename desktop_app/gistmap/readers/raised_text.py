@@ -64,7 +64,7 @@ def _abbreviation(before: str, core: str, after: str) -> str | None:
 def _is_exponent(before: str, core: str, after: str) -> bool:
     if re.search(r"(?<![\d.,])10 ?$", before):
         return True
-    if not core.isalnum():
+    if not core.strip("()").isalnum():
         return False
     if core.isdecimal() and not before[-1:].isalnum() and _ELEMENT.match(after) and not before.endswith((".", ",")):
         return True

@@ -11,6 +11,9 @@ from gistmap.readers.passages import Extract, Request
 _PACKED = {".pdf": "PDF", ".docx": "Word document", ".odt": "text document", ".pptx": "presentation", ".epub": "e-book"}
 _OUR_SUFFIXES = (*_PACKED, ".html", ".htm", ".xhtml", ".md", ".markdown", ".txt", ".srt", ".vtt")
 _WEB_PAGE = re.compile(r"\s*(?><\?xml[^>]*>\s*|<!--.*?-->\s*)*<(?:!doctype html|html|head|body)\b", re.I | re.S)
+_MAP_SUFFIXES = (".gistmap", ".mm", ".xmind", ".opml", ".cxl")
+_MAP = re.compile(r"\s*(?><\?xml[^>]*>\s*|<!--.*?-->\s*)*<(?:map\s+version|opml\b|cmap\b)", re.S)
+_IS_MAP = "this is a map, not a document. Open it in the window, or change its format with `gistmap convert`."
 COLOUR_CODE = re.compile(r"(?:\x1b\(B)?\x1b\[[\d;]*[mK]")  # In what was saved from a terminal.
 _OTHER_OFFICE = re.compile(rb"(?:template|slideshow|macroEnabled(?:Template)?)\.main\+xml")
 _OTHERS = {
@@ -27,6 +30,8 @@ def suffixes() -> list[str]:
 
 def extract(data: bytes, suffix: str, request: Request) -> Extract:
     is_theirs = suffix not in _OUR_SUFFIXES and suffix in suffixes()
+    if suffix in _MAP_SUFFIXES and not is_theirs:
+        raise GistmapError(_IS_MAP)
     name = suffix[1:] if is_theirs else _binary_reader(data, suffix)
     if name is None:
         if b"\0" not in data:  # A few of these codes pass for binary data. In UTF-16 their bytes are letters.
@@ -45,6 +50,8 @@ def _text_reader(data: bytes, suffix: str) -> str:
         raise (
             GistmapError(f"this {_PACKED[suffix]} is damaged. Get it again.") if suffix in _PACKED else error
         ) from None
+    if _MAP.match(text[:5000]):
+        raise GistmapError(_IS_MAP)
     is_page = _WEB_PAGE.match(text[:5000])
     if suffix in _PACKED and is_page:
         raise GistmapError(f"this is a web page, not a {suffix} file. Download it again, or rename it to .html.")

@@ -33,13 +33,13 @@ _TABLES = {
 _UNNAMED = _private(_SYMBOL | {code: _WINGDINGS[code] for code in b"\xe0\xe8\xf0\xfb\xfc"})
 
 
-def is_one(font: str) -> bool:
-    return bool(_SYMBOL_NAME.match(font) or _ORNAMENT_NAME.match(font))
+def is_symbol(font: str) -> bool:
+    return bool(_SYMBOL_NAME.match(font))
 
 
 def decoded(text: str, font: str, *, private_only: bool = False) -> str:
     """The characters that this font shows for the text."""
-    if _SYMBOL_NAME.match(font):
+    if is_symbol(font):
         table = _TABLES["symbol"]
     elif _ORNAMENT_NAME.match(font):
         table = _TABLES["ornaments" if re.search(r"web|[23]$", font, re.I) else "wingdings"]

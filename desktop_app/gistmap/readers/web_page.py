@@ -58,7 +58,8 @@ def _is_chrome(element: markup.Element) -> bool:
 
 def _is_menu(element: markup.Element, weight: Weights, linked: Weights) -> bool:
     if element.tag in ("p", "div") and all(child.tag in ("a", "br") for child in element):
-        return linked[element] > 0.7 * weight[element] and not is_closed("".join(element.itertext()).strip())
+        share = 0.4 if len(element.findall("a")) > 1 else 0.7  # "Next: Ice, Previous: Snow" has words between.
+        return linked[element] > share * weight[element] and not is_closed("".join(element.itertext()).strip())
     return element.tag in ("ul", "ol") and linked[element] > 0.9 * weight[element]
 
 

@@ -105,7 +105,7 @@ def _pages(source: pdfium.PdfDocument, request: Request) -> Iterator[Page]:
         request.progress("Reading", done / len(numbers))
         with closing(source[number - 1]) as printed:
             page = text_layer.read_page(printed, number)
-            if is_framed:
+            if is_framed and page.width < page.height:
                 page.frame = notes_pages.slide_frame(printed)
                 is_framed = page.frame is not None
             if sum(len(line.text) for line in page.lines) < FEWEST_LETTERS and _is_picture(printed):

@@ -17,7 +17,7 @@ _FIRST_OBJECTS = 300
 def slide_frame(source: pdfium.PdfPage) -> tuple[float, float] | None:
     """The top and bottom of a slide in the upper part of an upright page, in points from the page's top."""
     width, height = source.get_size()
-    if width >= height or source.get_rotation():
+    if source.get_rotation():
         return None
     frames = set()
     for piece in islice(source.get_objects(max_depth=1), _FIRST_OBJECTS):
@@ -33,8 +33,13 @@ def slide_frame(source: pdfium.PdfPage) -> tuple[float, float] | None:
 
 def take_notes(pages: Sequence[Page]) -> list[Page]:
     """Take the notes out of the pages, and give them as pages of their own with the same numbers."""
-    frames = [page.frame for page in pages if page.frame]
-    found = list(_below_frames(pages) if len(frames) == len(pages) > 1 and _are_slides(pages) else _of_beamer(pages))
+    upright = [page for page in pages if page.width < page.height]
+    if len(upright) > 1 and all(page.frame for page in upright) and _are_slides(upright):
+        found = list(_below_frames(upright))
+        for page in upright if len(pages) >= 2 * len(upright) else ():  # Impress prints the slides first as well.
+            page.lines = []
+    else:
+        found = list(_of_beamer(pages))
     notes = [Page(page.number, page.width, page.height, page.turns, lines) for page, lines in found]
     return [page for page in notes if page.lines]
 

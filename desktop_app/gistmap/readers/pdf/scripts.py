@@ -16,7 +16,8 @@ _DEEPEST = 3  # Exponents of exponents.
 
 def joined(words: list["Word"], depth: int = 0) -> list["Word"]:
     """The words of a line, each with its raised and lowered parts spelled out."""
-    if depth == _DEEPEST or all(abs(word.baseline - words[0].baseline) < 0.3 for word in words):
+    levels = [word.baseline for word in words]
+    if depth == _DEEPEST or max(levels) - min(levels) < 0.05:
         return words
     found: list[Word] = []
     base = max(words[:3], key=lambda word: (_is_level(word), word.type.size))
@@ -72,7 +73,9 @@ def _fraction(words: list["Word"], start: int, base: "Word", depth: int) -> tupl
     is_isotope = end < len(words) and words[end].text[0].isupper() and (len(upper), upper) > (len(lower), lower)
     if not is_centred or is_index or (is_isotope and upper.isdecimal()):
         return None
-    return end, "/".join(part if part.isalnum() else f"({part})" for part in (upper, lower))
+    text = "/".join(part if part.isdecimal() or len(part) == 1 else f"({part})" for part in (upper, lower))
+    is_factor = end < len(words) and words[end].text[0].isalnum() and _touch(words[end - 1], words[end])
+    return end, f"({text})" if is_factor else text
 
 
 def _group(words: list["Word"], start: int, base: "Word", depth: int) -> tuple[int, str]:

@@ -20,9 +20,9 @@ class _Rule(NamedTuple):
     right: float
 
 
-def blanked(page: Any, layer: Any, text: str, words: list[Word]) -> str:
+def blanked(page: Any, layer: Any, paths: list[Any], text: str, words: list[Word]) -> str:
     """The page's characters, with a blank for each that is struck out."""
-    rules = list(_rules(page))
+    rules = list(_rules(page, paths))
     if not rules:
         return text
     upright = sorted((word for word in words if not word.type.turns), key=lambda word: word.baseline)
@@ -54,14 +54,12 @@ def _fits(rule: _Rule, words: list[Word]) -> bool:
     return ends_fit and covered > 0.5 * (rule.right - rule.left)
 
 
-def _rules(page: Any) -> Iterator[_Rule]:
+def _rules(page: Any, paths: list[Any]) -> Iterator[_Rule]:
     left, bottom, right, top = (ctypes.c_float() for _ in range(4))
-    for index in range(raw.FPDFPage_CountObjects(page)):
-        piece = raw.FPDFPage_GetObject(page, index)
-        if raw.FPDFPageObj_GetType(piece) == raw.FPDF_PAGEOBJ_PATH:
-            raw.FPDFPageObj_GetBounds(piece, left, bottom, right, top)
-            if top.value - bottom.value < min(THICKEST, (right.value - left.value) / 2):
-                yield _Rule(-(top.value + bottom.value) / 2, left.value, right.value)
+    for path in paths:
+        raw.FPDFPageObj_GetBounds(path, left, bottom, right, top)
+        if top.value - bottom.value < min(THICKEST, (right.value - left.value) / 2):
+            yield _Rule(-(top.value + bottom.value) / 2, left.value, right.value)
     quad = raw.FS_QUADPOINTSF()
     for index in range(raw.FPDFPage_GetAnnotCount(page)):
         annotation = raw.FPDFPage_GetAnnot(page, index)

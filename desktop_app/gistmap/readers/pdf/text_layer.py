@@ -3,7 +3,7 @@
 import ctypes
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
@@ -19,20 +19,21 @@ from gistmap.readers.pdf.words import Type, Word, lines_of
 
 WORD = re.compile("[^\\s\ufffe\x02]+[\ufffe\x02]?")  # Either mark is pdfium's hyphen at a line's end.
 _LEFTWARD = re.compile("[\u0590-\u06ff\ufb1d-\ufefc]")  # Hebrew and Arabic.
-_NUMERIC = re.compile(r"[\d+−*†]|[-–]\W*$")
+_PLAIN = re.compile(r"[(“‘\"]?[^\W\d]{3,}(?:[-’'][^\W\d]+)*[)”’\".,;:?!\ufffe\x02]*")
 _PRIVATE = re.compile("[\uf020-\uf0ff]")
+_PRIVATE_OR_LATIN = re.compile("[\uf020-\uf0ffA-Za-z]")
+_DIGITS = re.compile(r"\d[-−]?\d")
 _BOLD = re.compile(r"bold|black|heavy|demi|medi(?!um)|\.B|-Bd|^(?:CM|SF|EC)(?:SS)?[BS]X", re.I)
 _ITALIC = re.compile(r"ital|oblique|-(?:Bold)?It\b|\.B?I\b|^(?:CM|SF|EC)(?:TI|SL)", re.I)
 _MATHS = re.compile(r"math|symbol|vect|^CM(?:MI|SY|EX)", re.I)
 
-_Face = tuple[bool, bool, bool, bool, str]  # The last fields of a `Type`.
-
 
 def read_page(source: pdfium.PdfPage, number: int) -> Page:
     layer = source.get_textpage()
-    text = characters(layer)
+    objects = _objects(source.raw)
+    text = _with_symbols(layer.raw, characters(layer), objects[raw.FPDF_PAGEOBJ_TEXT])
     words = list(_words(layer.raw, text))
-    if (standing := strikes.blanked(source.raw, layer.raw, text, words)) != text:
+    if (standing := strikes.blanked(source.raw, layer.raw, objects[raw.FPDF_PAGEOBJ_PATH], text, words)) != text:
         words = list(_words(layer.raw, standing))
     layer.close()
     turns = max(range(4), key=Counter(word.type.turns for word in words).__getitem__)
@@ -59,66 +60,84 @@ def characters(layer: pdfium.PdfTextPage) -> str:
     return text
 
 
+def _objects(page: Any) -> dict[int, list[Any]]:
+    """What the page draws, by kind."""
+    found = defaultdict(list)
+    for index in range(raw.FPDFPage_CountObjects(page)):
+        piece = raw.FPDFPage_GetObject(page, index)
+        found[raw.FPDFPageObj_GetType(piece)].append(piece)
+    return found
+
+
+def _with_symbols(layer: Any, text: str, pieces: list[Any]) -> str:
+    """Many PDFs give a symbol font's code in place of its sign: a private character, or in Symbol a Latin letter."""
+    fonts = {bytes(font): font for font in map(raw.FPDFTextObj_GetFont, pieces)}
+    symbol = {key for key, font in fonts.items() if symbol_fonts.is_symbol(_name(font))}
+    buffer = (ctypes.c_ushort * 200)()
+
+    def has_letters(piece: Any) -> bool:
+        if bytes(raw.FPDFTextObj_GetFont(piece)) not in symbol:
+            return False
+        size = raw.FPDFTextObj_GetText(piece, layer, buffer, ctypes.sizeof(buffer))
+        return any(code < 128 and chr(code).isalpha() for code in buffer[: size // 2])
+
+    def decoded(match: re.Match[str]) -> str:
+        piece = raw.FPDFText_GetTextObject(layer, match.start())
+        font = _name(raw.FPDFTextObj_GetFont(piece)) if piece else ""
+        return symbol_fonts.decoded(match[0], font, private_only=not symbol_fonts.is_symbol(font))
+
+    return (_PRIVATE_OR_LATIN if symbol and any(map(has_letters, pieces)) else _PRIVATE).sub(decoded, text)
+
+
 def _words(layer: Any, text: str) -> Iterator[Word]:
     x, y, box = ctypes.c_double(), ctypes.c_double(), raw.FS_RECTF()
     types: dict[bytes, Type] = {}
-    faces: dict[bytes, _Face] = {}
-
-    def type_at(index: int) -> Type | None:
-        if not (piece := raw.FPDFText_GetTextObject(layer, index)):
-            return None
-        return types.get(bytes(piece)) or types.setdefault(bytes(piece), _type(layer, index, piece, faces))
-
-    def placed(first: int, last: int) -> Word | None:
+    faces: dict[bytes, tuple[bool, ...]] = {}
+    # Spans, the next at the end. A whole word has None, and a part of one says whether it continues another.
+    pending: list[tuple[int, int, bool | None]] = [(m.start(), m.end() - 1, None) for m in WORD.finditer(text)]
+    pending.reverse()
+    while pending:
+        first, last, continues = pending.pop()
         word = text[first : last + 1]
-        if (style := type_at(first + (last > first and word[0] in "(“‘\"'"))) is None:
-            return None
+        piece = raw.FPDFText_GetTextObject(layer, first + (last > first and word[0] in "(“‘\"'"))
+        if not piece:
+            continue
+        style = types.get(bytes(piece)) or types.setdefault(bytes(piece), _type(layer, first, piece, faces))
         raw.FPDFText_GetCharOrigin(layer, first, x, y)
         left, baseline = _upright(x.value, y.value, style.turns)
         raw.FPDFText_GetLooseCharBox(layer, last, box)
         right = (box.right, -box.bottom, -box.left, box.top)[style.turns]
+        # Few words can hold an exponent or an index: those that end in smaller type, or are not plain words.
+        is_letters = word.isalpha()
+        may_step = box.top - box.bottom < 0.85 * style.size if is_letters else _may_step(word, style)
+        if may_step and continues is None and not _LEFTWARD.match(word) and (cuts := _steps(layer, first, last, style)):
+            pending += [(start, end - 1, start > first) for start, end in pairwise([first, *cuts, last + 1])][::-1]
+            continue
         if right <= left + 0.1 and _LEFTWARD.match(word):  # Its first letter is its rightmost.
             far = (box.left, -box.top, -box.right, box.bottom)[style.turns]
             raw.FPDFText_GetLooseCharBox(layer, first, box)
             left, right = far, (box.right, -box.bottom, -box.left, box.top)[style.turns]
-        if not word.isalpha():
-            word = _PRIVATE.sub(lambda sign: decoded(sign[0], first + sign.start()), word)
+        if not is_letters:
             word = word.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-        is_sound = word and math.isfinite(left + right + baseline)
-        return Word(word, left, max(left, right), baseline, style, first) if is_sound else None
+        if word and math.isfinite(left + right + baseline):
+            yield Word(word, left, max(left, right), baseline, style, first, bool(continues))
 
-    def decoded(sign: str, index: int) -> str:
-        style = type_at(index)
-        return symbol_fonts.decoded(sign, style.symbols if style else "")
 
-    def may_step(word: Word, last: int) -> bool:
-        """Few words can hold an exponent or an index: those with a digit or a sign, or that end in smaller type."""
-        if word.text.isalpha():
-            return bool(box.top - box.bottom < 0.85 * word.type.size) and not _LEFTWARD.match(word.text)
-        if _NUMERIC.search(word.text):
-            return not _LEFTWARD.match(word.text)
-        ending = type_at(max(word.start, last - len(word.text) + len(word.text.rstrip(".,;:)]"))))
-        return ending is not None and ending.size < word.type.size
+def _may_step(word: str, style: Type) -> bool:
+    if style.code:
+        return bool(_DIGITS.search(word))
+    return len(word) > 1 and (style.maths or style.italic or not _PLAIN.fullmatch(word))
 
-    def steps(first: int, last: int, style: Type) -> Iterator[int]:
-        """Where in a word the baseline moves."""
-        level = None
-        for index in range(first, last + 1):
-            raw.FPDFText_GetCharOrigin(layer, index, x, y)
-            baseline = _upright(x.value, y.value, style.turns)[1]
-            if level is not None and abs(baseline - level) > scripts.LEAST_DROP * style.size:
-                yield index
-            level = baseline
 
-    for match in WORD.finditer(text):
-        first, last = match.start(), match.end() - 1
-        if (word := placed(first, last)) is None:
-            continue
-        if may_step(word, last) and (cuts := list(steps(first, last, word.type))):
-            parts = (placed(start, end - 1) for start, end in pairwise([first, *cuts, last + 1]))
-            yield from (part._replace(continues=part.start > first) for part in parts if part)
-        else:
-            yield word
+def _steps(layer: Any, first: int, last: int, style: Type) -> list[int]:
+    """Where in a word the baseline moves."""
+    x, y = ctypes.c_double(), ctypes.c_double()
+    across, levels = x if style.turns % 2 else y, []
+    for index in range(first, last + 1):
+        raw.FPDFText_GetCharOrigin(layer, index, x, y)
+        levels.append(across.value)
+    least = scripts.LEAST_DROP * style.size
+    return [index for index, (a, b) in enumerate(pairwise(levels), first + 1) if abs(a - b) > least]
 
 
 def _upright(x: float, y: float, turns: int) -> tuple[float, float]:
@@ -126,7 +145,7 @@ def _upright(x: float, y: float, turns: int) -> tuple[float, float]:
     return ((x, -y), (-y, -x), (-x, y), (y, x))[turns]
 
 
-def _type(layer: Any, index: int, piece: Any, faces: dict[bytes, _Face]) -> Type:
+def _type(layer: Any, index: int, piece: Any, faces: dict[bytes, tuple[bool, ...]]) -> Type:
     matrix = raw.FS_MATRIX()
     raw.FPDFText_GetMatrix(layer, index, matrix)
     size = raw.FPDFText_GetFontSize(layer, index) * math.hypot(matrix.c, matrix.d)
@@ -138,10 +157,14 @@ def _type(layer: Any, index: int, piece: Any, faces: dict[bytes, _Face]) -> Type
     return Type(max(1, round(abs(size) * 2) / 2), round(angle) % 4 if abs(angle - round(angle)) < 0.1 else -1, *face)
 
 
-def _face(font: Any) -> _Face:
+def _name(font: Any) -> str:
     buffer = ctypes.create_string_buffer(256)
     raw.FPDFFont_GetBaseFontName(font, buffer, len(buffer))
-    name = re.sub(r"^[A-Z]{6}\+", "", buffer.value.decode("latin-1"))
+    return re.sub(r"^[A-Z]{6}\+", "", buffer.value.decode("latin-1"))
+
+
+def _face(font: Any) -> tuple[bool, ...]:
+    name = _name(font)
     widths = set()
     for letter in "iltaem":  # A name says little: "F12" may be any face.
         width = ctypes.c_float()
@@ -150,10 +173,4 @@ def _face(font: Any) -> _Face:
     fixed = len(widths) == 1 and 0.5 < min(widths) < 0.62
     is_text = not _MATHS.search(name)
     bold, italic = (is_text and bool(style.search(name)) for style in (_BOLD, _ITALIC))
-    return (
-        bold,
-        italic,
-        bool(TYPEWRITER.search(name)) or (fixed and is_text),
-        not is_text,
-        name * symbol_fonts.is_one(name),
-    )
+    return bold, italic, bool(TYPEWRITER.search(name)) or (fixed and is_text), not is_text

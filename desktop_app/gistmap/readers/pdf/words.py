@@ -25,7 +25,6 @@ class Type(NamedTuple):
     italic: bool
     code: bool
     maths: bool
-    symbols: str = ""  # The name of its font, if that draws other signs than its codes stand for.
 
 
 class Word(NamedTuple):
