@@ -32,6 +32,13 @@ def test_speaker_notes_are_read_only_on_request(deck, listed):
     assert PRIVATE in gistmap.generate(deck, speaker_notes=True).document.text
 
 
+def test_the_read_command_shows_notes_marked(deck, capsys):
+    main(["read", str(deck)])
+    assert f"[Speaker note] {PRIVATE}" in capsys.readouterr().out
+    main(["read", str(deck), "--no-speaker-notes"])
+    assert PRIVATE not in capsys.readouterr().out
+
+
 @pytest.mark.parametrize("asked", [False, True])
 @pytest.mark.parametrize("command", ["map", "course"])
 def test_the_command_line_names_the_option(deck, capsys, command, asked):

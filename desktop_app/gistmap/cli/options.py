@@ -54,6 +54,7 @@ def parser_of_commands() -> argparse.ArgumentParser:
     reading.add_argument("document", type=Path, metavar="DOC")
     reading.add_argument("--json", action="store_true", help="print it as JSON")
     _add_reading_options(reading)
+    reading.set_defaults(speaker_notes=True)  # They are marked, and go into no map.
     reading.set_defaults(run=running.read_document)
 
     converting = commands.add_parser("convert", help="write a saved map in another format")
@@ -143,7 +144,9 @@ def _add_reading_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_speaker_notes(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--speaker-notes", action="store_true", help="read the speaker notes of slides as well")
+    parser.add_argument(
+        "--speaker-notes", action=argparse.BooleanOptionalAction, default=False, help="read the notes of slides as well"
+    )
 
 
 def _pages(text: str) -> parts.Pages:

@@ -27,7 +27,8 @@ _CAPTION = re.compile(
     r"(?:\s*[:.–—|](?!\d)|\s+(?=[A-Z(])|$)"
 )
 _CREDIT = re.compile(
-    r"(?i:(?:CC )?(?:image|photo|picture)s? (?:by|courtesy|credit|source|from))\b|(?:Copyright )?©|Sources? ?: ?(?:[A-Z]|http|www)"
+    r"(?i:(?:CC )?(?:image|photo|picture)s? (?:by|courtesy|credit|source|from))\b"
+    r"|(?:Copyright )?©|Sources? ?: ?(?:[A-Z]|http|www)"
 )
 _CONTENTS_LINE = re.compile(r"(?:[.·…] ?){5}\s*[\divx]{1,4}(?:\s|$)")
 _CODE = re.compile(
