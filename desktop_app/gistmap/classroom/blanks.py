@@ -9,6 +9,7 @@ from itertools import pairwise
 from gistmap.classroom.terms import finder, has_context, taught, term_of, where
 from gistmap.core.gaps import BLANK
 from gistmap.core.mindmap import PLAIN, MindMap
+from gistmap.core.progress import report_again, reported
 
 LEVELS = {"easy": 0.25, "medium": 0.4, "hard": 0.6}  # The share that is left blank.
 MOST = 60
@@ -32,7 +33,7 @@ def possible(mindmap: MindMap) -> list[Blank]:
     if mindmap.is_concept:
         nodes.sort(key=lambda node: (round((node.at or (0, 0))[1] / 120), node.at))
     found = []
-    for term in (term_of(mindmap, node) for node in nodes):
+    for term in (term_of(mindmap, node) for node in reported("Choosing the blanks", nodes)):
         answer = term.text or term.node.text
         is_a_clue = term.text == term.node.text and has_context(term.definition, answer)
         found.append(Blank(term.node.id, answer, term.definition * is_a_clue, term.where))
@@ -59,6 +60,7 @@ def chosen(mindmap: MindMap, level: str, chance: random.Random, used: Collection
         near.setdefault(link.start, set()).add(link.end)
 
     def unfitness(blank: Blank) -> float:
+        report_again()
         node = mindmap.nodes.get(blank.key) if not blank.is_link else None
         is_heading = bool(node and node.branch and node.children)
         is_told = len(finder(blank.answer).findall(texts)) > 1
@@ -99,7 +101,7 @@ def gapped(mindmap: MindMap, marks: Mapping[Blank, str], *, echoes: Collection[B
         blank.answer: f"({marks[blank]})" for blank in (marks if echoes is None else echoes) if not blank.is_link
     }
     changed = []
-    for node in mindmap.nodes.values():
+    for node in reported("Hiding the answers", mindmap.nodes.values()):
         bare = replace(node, note="", url="", folded=False)
         if (blank := of_nodes.get(node.id)) is None:
             text = masked(node.text, answers)

@@ -10,6 +10,7 @@ from gistmap.classroom.terms import Term, finder, has_context, taught, term_of, 
 from gistmap.core import concepts
 from gistmap.core.errors import GistmapError
 from gistmap.core.mindmap import CENTRE, MindMap, Node
+from gistmap.core.progress import reported
 
 MOST_LISTED = 12  # Nobody recalls a longer list whole.
 _ENTRY = re.compile(r"([a-z][\w-]*(?: [\w-]+){0,3}): [A-Z]")
@@ -64,7 +65,7 @@ def _digest(text: str) -> str:
 
 
 def _questions(mindmap: MindMap) -> Iterator[_Question]:
-    for node in (mindmap.nodes[mindmap.root], *taught(mindmap)):
+    for node in reported("Making the cards", (mindmap.nodes[mindmap.root], *taught(mindmap))):
         term = term_of(mindmap, node)
         yield from _of_term(term, is_english=bool(mindmap.document and mindmap.document.language == "en"))
         below = [text for key in node.children if (text := mindmap.nodes[key].text.strip())]

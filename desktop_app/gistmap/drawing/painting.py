@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPolygonF
 
+from gistmap.core.progress import report_again
 from gistmap.drawing import pictures
 from gistmap.drawing.blocks import BADGE_RADIUS, ICON_GAP, icon_step, marks_of
 from gistmap.drawing.labels import Label, label
@@ -30,8 +31,10 @@ def paint(painter: QPainter, layout: Layout, visible: QRectF, theme: Theme, writ
 def paint_shapes(painter: QPainter, shapes: list[Shape], visible: QRectF, theme: Theme, write: Write = _write) -> None:
     for shape in shapes:
         if shape.block.children:
+            report_again()
             _paint_stems(painter, shape, visible, theme)
     for shape in shapes:
+        report_again()
         paint_node(painter, shape, theme, write)
         if shape.node.folded and not shape.block.children:
             paint_badge(painter, shape, theme)

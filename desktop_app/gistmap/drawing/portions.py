@@ -11,6 +11,7 @@ from PySide6.QtCore import QRectF
 from gistmap.core import concepts
 from gistmap.core.branches import colour_of
 from gistmap.core.mindmap import Branch, MindMap, Node
+from gistmap.core.progress import report, report_again
 from gistmap.drawing import routing
 from gistmap.drawing.layout import Layout
 
@@ -29,6 +30,7 @@ def within(*rooms: tuple[float, float]) -> Fits:
         def is_inside(area: QRectF) -> bool:
             return any(area.width() <= width and area.height() <= height for width, height in rooms)
 
+        report_again()
         return is_inside((layout := Layout(mindmap)).bounds) and is_inside(routing.bounds(layout))
 
     return fits
@@ -38,8 +40,9 @@ def portions(mindmap: MindMap, fits: Fits, *, overview: bool, twig: int = 0) -> 
     """With an `overview`, each main branch of more than `twig` nodes starts a portion. Without, they share portions."""
     mindmap = concepts.as_tree(mindmap, whole=False) if mindmap.is_concept else mindmap
     root, found = mindmap.nodes[mindmap.root], []
-    waiting = deque([root])
+    waiting, done = deque([root]), 0
     while waiting:
+        report("Splitting the map", done / len(mindmap.nodes))
         top = waiting.popleft()
         trail = tuple(mindmap.nodes[key].text for key in reversed(mindmap.lineage(top.id)[1:4]))
         later: list[Node] = []
@@ -49,6 +52,7 @@ def portions(mindmap: MindMap, fits: Fits, *, overview: bool, twig: int = 0) -> 
             ]
             found.append(Portion(_part(mindmap, top, shown), trail, frozenset(node.id for node in cut)))
             later += cut
+            done += len(shown)
         waiting.extendleft(reversed(later))
     return found
 

@@ -15,6 +15,7 @@ from typing import Any
 
 from gistmap.classroom.cards import Flashcard, cards_of
 from gistmap.core.mindmap import MindMap
+from gistmap.core.progress import reported
 
 _STYLE = """
 .card { font: 22px sans-serif; text-align: center }
@@ -33,7 +34,7 @@ def losses(mindmap: MindMap) -> Iterator[str]:
 def write_tsv(mindmap: MindMap, path: Path) -> bytes:
     """The lines at the top are Anki's, and tell it which column is which."""
     head = ["#separator:tab", "#html:true", "#tags column:3", "#notetype column:4", "#guid column:5"]
-    rows = ((*_fields(c), c.tag, "Cloze" if c.is_cloze else "Basic", c.guid) for c in cards_of(mindmap))
+    rows = ((*_fields(c), c.tag, "Cloze" if c.is_cloze else "Basic", c.guid) for c in _cards(mindmap))
     return "\n".join([*head, *map("\t".join, rows), ""]).encode()
 
 
@@ -50,7 +51,7 @@ def write_apkg(mindmap: MindMap, path: Path) -> bytes:
     title = re.sub(r"::+|[<>\x00-\x1f\ud800-\udfff]", " ", mindmap.nodes[mindmap.root].text)
     name = " ".join(title.split())[:80] or "gistmap"
     deck = genanki.Deck(2 + int(hashlib.sha256(name.encode()).hexdigest()[:10], 16), name)
-    for place, card in enumerate(cards_of(mindmap)):
+    for place, card in enumerate(_cards(mindmap)):
         kind = cloze if card.is_cloze else basic
         deck.add_note(genanki.Note(kind, _fields(card), tags=[card.tag], guid=card.guid, due=place))
     return _packaged(genanki.Package(deck))
@@ -64,6 +65,10 @@ def _packaged(package: Any) -> bytes:
         archive.writestr("collection.anki2", database.serialize(), zipfile.ZIP_DEFLATED)
         archive.writestr("media", "{}")
     return file.getvalue()
+
+
+def _cards(mindmap: MindMap) -> Iterator[Flashcard]:
+    return reported("Writing the cards", cards_of(mindmap))
 
 
 def _fields(card: Flashcard) -> list[str]:

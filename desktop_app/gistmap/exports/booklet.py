@@ -14,8 +14,9 @@ from PySide6.QtGui import QColor, QFont, QPagedPaintDevice, QPageLayout, QPageSi
 from gistmap.core.errors import GistmapError
 from gistmap.core.gaps import BLANK
 from gistmap.core.mindmap import LAYOUTS, MindMap
+from gistmap.core.progress import report, reported
 from gistmap.drawing import headless, painting, routing
-from gistmap.drawing.labels import Label, label
+from gistmap.drawing.labels import label
 from gistmap.drawing.layout import Layout
 from gistmap.drawing.portions import portions, within
 from gistmap.drawing.style import CAPTION, PRINT, TIERS, WHITE, Tier
@@ -39,10 +40,10 @@ class Setup:
 
 
 @dataclass
-class Page:
+class BookletPage:
     size: QSizeF
-    texts: list[tuple[QPointF, Label]] = field(default_factory=list)
-    view: tuple[Layout, QRectF, QRectF] | None = None  # A map, the part of it, and where that goes.
+    texts: list[tuple[QPointF, str, Tier]] = field(default_factory=list)
+    view: tuple[MindMap, QRectF, QRectF] | None = None  # A map, the part of it, and where that goes.
     filled: float = MARGIN
 
     @property
@@ -53,10 +54,12 @@ class Page:
 
 
 class Booklet:
+    """It keeps texts and maps, and none of Qt's text layouts, so one thread may print what another has made."""
+
     def __init__(self, title: str, setup: Setup) -> None:
         headless.application()
         self.title, self.setup = title, setup
-        self.pages: list[Page] = []
+        self.pages: list[BookletPage] = []
         self._upright = QPageSize(PAPERS[setup.paper]).size(QPageSize.Unit.Point)
         self._head = ("", "")
 
@@ -71,14 +74,15 @@ class Booklet:
             if not self.pages or is_last_try or self.pages[-1].filled == math.inf:
                 self._add_page(self._upright)
             page = self.pages[-1]
-            words = label(text[:2500], _look(size, bold, page.room.width()))
+            words = label(text := text[:2500], look := _look(size, bold, page.room.width()))
             if page.filled + before + words.height + 30 * bold <= page.room.bottom() or is_last_try:
-                page.texts.append((QPointF(MARGIN, page.filled + before), words))
+                page.texts.append((QPointF(MARGIN, page.filled + before), text, look))
                 page.filled += before + words.height
                 return
 
     def draw(self, mindmap: MindMap, *, overview: bool = True) -> None:
         """On one page if its type can be large enough there, and otherwise on several."""
+        report("Laying out the map", 0)
         for variant in _variants(mindmap, may_rearrange=not self.setup.poster):
             if self._on_one_page(Layout(variant)):
                 return
@@ -96,7 +100,7 @@ class Booklet:
         first = len(self.pages) + 1
         for number, part in enumerate(parts, first):
             numbers.setdefault(part.map.root, number)
-        for part in parts:
+        for part in reported("Laying out the pages", parts):
             onward = (replace(n := part.map.nodes[key], text=f"{n.text} → p. {numbers[key]}") for key in part.continued)
             if not self._on_one_page(layout := Layout(part.map.changed(*onward)), " › ".join(part.trail)):
                 self._tile(layout)
@@ -109,7 +113,7 @@ class Booklet:
                 )
 
     def _room(self, size: QSizeF) -> QSizeF:
-        return Page(size, filled=MARGIN + HEAD).room.size()
+        return BookletPage(size, filled=MARGIN + HEAD).room.size()
 
     def _on_one_page(self, layout: Layout, trail: str = "") -> bool:
         area = routing.bounds(layout).adjusted(-2, -2, 2, 2)
@@ -127,7 +131,7 @@ class Booklet:
         place.moveTopLeft(
             QPointF((size.width() - place.width()) / 2, page.filled + min(24, page.room.height() - place.height()))
         )
-        page.view, page.filled = (layout, area, place), place.bottom()
+        page.view, page.filled = (layout.map, area, place), place.bottom()
         return True
 
     def _tile(self, layout: Layout) -> None:
@@ -142,22 +146,31 @@ class Booklet:
         for row, column in product(range(rows), range(columns)):
             corner = QPointF(column * (room.width() - OVERLAP), row * (room.height() - OVERLAP)) / scale
             page = self._add_page(size, f"row {row + 1} of {rows}, column {column + 1} of {columns}")
-            page.view, page.filled = (layout, QRectF(area.topLeft() + corner, room / scale), page.room), math.inf
+            page.view, page.filled = (layout.map, QRectF(area.topLeft() + corner, room / scale), page.room), math.inf
 
-    def _add_page(self, size: QSizeF, trail: str = "") -> Page:
-        self.pages.append(page := Page(size, filled=MARGIN + HEAD))
-        right = label(self._head[1], _look(11, False, size.width()))
-        left = label(_cut(self._head[0], (page.room.width() - right.width) / 8.5), _look(13, True, size.width()))
-        foot = label(
-            _cut(" · ".join(filter(None, (str(len(self.pages)), _spelt(trail)))), 90), _look(9, False, size.width())
-        )
-        page.texts += [(QPointF(MARGIN, MARGIN), left), (QPointF(page.room.right() - right.width, MARGIN + 2), right)]
-        page.texts.append((QPointF((size.width() - foot.width) / 2, page.room.bottom() + 3), foot))
+    def _add_page(self, size: QSizeF, trail: str = "") -> BookletPage:
+        self.pages.append(page := BookletPage(size, filled=MARGIN + HEAD))
+        head, title, foot = (_look(*type_, size.width()) for type_ in ((11, False), (13, True), (9, False)))
+        right = label(self._head[1], head).width
+        number = _cut(" · ".join(filter(None, (str(len(self.pages)), _spelt(trail)))), 90)
+        page.texts += [
+            (QPointF(MARGIN, MARGIN), _cut(self._head[0], (page.room.width() - right) / 8.5), title),
+            (QPointF(page.room.right() - right, MARGIN + 2), self._head[1], head),
+            (QPointF((size.width() - label(number, foot).width) / 2, page.room.bottom() + 3), number, foot),
+        ]
         return page
 
     def print_on(self, device: QPagedPaintDevice, numbers: range | None = None) -> None:
-        theme, painter = WHITE if self.setup.colour else PRINT, QPainter()
-        for page in (page for number, page in enumerate(self.pages, 1) if numbers is None or number in numbers):
+        painter = QPainter()
+        try:
+            self._print([p for n, p in enumerate(self.pages, 1) if numbers is None or n in numbers], painter, device)
+        finally:  # Qt would crash if the device were freed first.
+            if painter.isActive():
+                painter.end()
+
+    def _print(self, pages: list[BookletPage], painter: QPainter, device: QPagedPaintDevice) -> None:
+        theme, layout = WHITE if self.setup.colour else PRINT, None
+        for page in reported("Drawing the pages", pages):
             if isinstance(device, QPdfWriter) or not painter.isActive():  # A printer cannot turn its paper in a job.
                 device.setPageLayout(self._sheet(paper := page.size))
             if not (device.newPage() if painter.isActive() else painter.begin(device)):
@@ -168,18 +181,17 @@ class Booklet:
                 painter.translate(0, paper.height())
                 painter.rotate(-90)
             painter.setPen(QColor(theme.ink))
-            for corner, words in page.texts:
-                words.lines.draw(painter, corner)
+            for corner, text, look in page.texts:
+                label(text, look).lines.draw(painter, corner)
             if page.view:
-                layout, area, place = page.view
-                painter.save()
+                mindmap, area, place = page.view
+                layout = layout if layout and layout.map is mindmap else Layout(mindmap)  # A poster's tiles share one.
                 painter.setClipRect(place)
                 painter.translate(place.topLeft())
                 painter.scale(place.width() / area.width(), place.width() / area.width())
                 painter.translate(-area.topLeft())
                 painting.paint(painter, layout, area, theme)
-                painter.restore()
-        painter.end()
+                painter.setClipping(False)
 
     def _sheet(self, size: QSizeF) -> QPageLayout:
         way = QPageLayout.Orientation.Portrait if size == self._upright else QPageLayout.Orientation.Landscape

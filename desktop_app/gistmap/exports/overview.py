@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from gistmap.core import edits
 from gistmap.core.mindmap import LAYOUTS, MindMap
-from gistmap.drawing import headless
 from gistmap.drawing.layout import Layout
 from gistmap.exports import pictures
 from gistmap.formats.losses import node_features
@@ -41,13 +40,12 @@ class Overview:
 
     def _layout(self, mindmap: MindMap) -> Layout:
         """With as many levels as can be read."""
-        headless.application()
         if mindmap.is_concept:
-            return Layout(edits.rename(mindmap, mindmap.root, ""))  # The title stands above the picture.
+            return pictures.laid_out(edits.rename(mindmap, mindmap.root, ""))  # The title stands above the picture.
         for level in (None, 3, 2, 1):
             folded = mindmap if level is None else edits.fold_to(mindmap, mindmap.root, level)
-            if self._scale(best := Layout(folded)) < self.least:
-                best = max((Layout(replace(folded, layout=name)) for name in LAYOUTS), key=self._scale)
+            if self._scale(best := pictures.laid_out(folded)) < self.least:
+                best = max((pictures.laid_out(replace(folded, layout=name)) for name in LAYOUTS), key=self._scale)
             if self._scale(best) >= self.least:
                 break
         return best

@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QFontInfo, QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 
 from gistmap.core.mindmap import MindMap
+from gistmap.core.progress import report
 from gistmap.drawing import headless, painting, routing
 from gistmap.drawing.labels import Label, is_right_to_left
 from gistmap.drawing.layout import Layout
@@ -25,7 +26,10 @@ LONGEST_SIDE, MOST_PIXELS = 30_000, 60_000_000  # Qt paints up to 32,767, and vi
 
 def laid_out(mindmap: MindMap) -> Layout:
     headless.application()
-    return Layout(mindmap)
+    report("Laying out the map", 0)
+    layout = Layout(mindmap)
+    report("Drawing the map", 0.3)
+    return layout
 
 
 def folded_away(mindmap: MindMap) -> Iterator[str]:
@@ -64,6 +68,7 @@ def png(layout: Layout) -> bytes:
         painter.scale(scale, scale)
         painter.translate(-area.topLeft())
         painting.paint(painter, layout, area, WHITE)
+    report("Compressing the picture", 0.8)
     file = QBuffer()
     image.save(file, "PNG")  # type: ignore[call-overload]
     return bytes(file.data().data())

@@ -17,6 +17,7 @@ from gistmap.core import concepts
 from gistmap.core.branches import colour_of
 from gistmap.core.errors import GistmapError
 from gistmap.core.mindmap import PLAIN, Link, MindMap, Node, Style, styled_pieces
+from gistmap.core.progress import report_again, reported
 from gistmap.drawing.labels import is_right_to_left
 from gistmap.exports.overview import Overview
 from gistmap.formats.markup import storable
@@ -60,7 +61,7 @@ def write(mindmap: MindMap, path: Path) -> bytes:
         io.BytesIO(picture), Mm((WIDTH - width) / 2), Mm(TOP - 2 + (HEIGHT - TOP - 4 - height) / 3), Mm(width)
     )
     shown._element.nvPicPr.cNvPr.set("descr", storable(f"A map of {root.text}"))
-    for head, runs in topics:
+    for head, runs in reported("Making the slides", topics):
         for number, run in enumerate(runs):
             notes = "\n\n".join(filter(None, (_notes_of(head), *(point.source for point in run))))
             slide = _slide(
@@ -132,6 +133,7 @@ def _runs(points: list[_Point]) -> list[list[_Point]]:
 
 
 def _slide(deck: Any, layout: int, head: Node, addition: str, colour: str, notes: str) -> Any:
+    report_again()
     slide = deck.slides.add_slide(deck.slide_layouts[layout])
     length = len(head.text + addition)
     size = 34 if length < 50 else 22 if length < 170 else 15

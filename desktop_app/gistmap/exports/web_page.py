@@ -12,6 +12,7 @@ from pathlib import Path
 from gistmap.core.branches import CENTRE_COLOUR
 from gistmap.core.icons import icon_path
 from gistmap.core.mindmap import PLAIN, MindMap, Node, Style, styled_pieces
+from gistmap.core.progress import reported
 from gistmap.core.sheets import sheets_of, title_of
 
 
@@ -43,7 +44,7 @@ def _sheet(mindmap: MindMap) -> dict[str, object]:
         "nodes": [
             _entry(node, mindmap)
             | {"parent": numbers.get(mindmap.parents.get(node.id, "\0")), "colour": colours[node.id]}
-            for node in walked
+            for node in reported("Writing the page", walked)
         ],
         "links": [{"start": numbers[k.start], "end": numbers[k.end], "label": k.label} for k in mindmap.shown_links],
     }

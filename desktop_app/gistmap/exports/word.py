@@ -13,6 +13,7 @@ from docx.shared import Mm
 from gistmap.classroom.terms import statement, taught, term_of
 from gistmap.core import concepts
 from gistmap.core.mindmap import MindMap, Node, styled_pieces
+from gistmap.core.progress import report, report_again, reported
 from gistmap.drawing.labels import is_right_to_left
 from gistmap.exports.overview import Overview
 from gistmap.formats.markup import storable
@@ -38,6 +39,7 @@ def write(mindmap: MindMap, path: Path) -> bytes:
     shape = figure.add_run().add_picture(io.BytesIO(picture), width=Mm(width))
     shape._inline.docPr.set("descr", storable(f"A map of {title}. The outline below has its words."))
     figure.alignment = WD_ALIGN_PARAGRAPH.CENTER
+    report("Writing the outline", 0)
     _add_outline(end, concepts.as_tree(mindmap) if mindmap.is_concept else mindmap, mindmap.is_concept)
     if links := [link for link in mindmap.shown_links if link.label or (link.typed and not mindmap.is_concept)]:
         _add(end, "Links", "Heading 1")
@@ -83,7 +85,8 @@ def _add_node(end: Any, node: Node, style: str) -> Any:
 
 
 def _add_glossary(end: Any, mindmap: MindMap) -> None:
-    terms = (term_of(mindmap, node) for node in (mindmap.nodes[mindmap.root], *taught(mindmap)))
+    nodes = (mindmap.nodes[mindmap.root], *taught(mindmap))
+    terms = (term_of(mindmap, node) for node in reported("Writing the glossary", nodes))
     defined = {(t.text or t.node.text, t.definition): t for t in terms if (t.text and t.definition) or t.node.note}
     if defined:
         _add(end, "Glossary", "Heading 1")
@@ -97,6 +100,7 @@ def _add_glossary(end: Any, mindmap: MindMap) -> None:
 
 
 def _add(end: Any, text: str, style: str) -> Any:
+    report_again()
     paragraph = end.insert_paragraph_before()
     paragraph._p.style = style.replace(" ", "")  # By its id. Looking up its name searches all styles each time.
     run = paragraph.add_run(storable(text))
