@@ -297,3 +297,10 @@ def test_an_exponent_reaches_the_flash_cards(write, tmp_path, kind):
     cards = (tmp_path / "a.tsv").read_text(encoding="utf-8")
     assert "3 × 10⁸" in cards
     assert "108" not in cards
+
+
+def test_yake_cuts_no_exponent(write):
+    path = write("a.txt", "The constant is 10⁻¹⁴ in pure water. Ice floats on the sea.")
+    labels = [node.text for node in gistmap.generate(path, kind="ksm", labels="yake").nodes.values()]
+    assert len(labels) > 1
+    assert all("10⁻¹⁴" in label for label in labels if "¹⁴" in label)
