@@ -117,3 +117,7 @@ def test_a_dash_of_dialogue_is_no_bullet():
 )
 def test_a_short_file_in_an_old_encoding(write, text, encoding):
     assert gistmap.read(write("a.txt", text.encode(encoding))).text == text
+
+
+def test_a_no_break_space_after_a_marker(write, listed):
+    assert listed(write("a.md", "#\xa0Ice\n\n-\xa0Till")) == ["Ice", "- Till"]

@@ -29,6 +29,7 @@ _EXTENSIONS = re.compile(
     r"|^:::.*$|\[\^[^\]\s]{1,40}\]:?|\{[#.:][^{}\n]{1,100}\}",  # Fenced divs, footnote marks and attribute lists.
     re.M,
 )
+_NO_BREAK_AFTER_MARKER = re.compile(r"^([ \t]*(?:#{1,6}|[-*+]))\xa0", re.M)  # A Mac types one after Option+3.
 # A list that is indented from the start, which CommonMark takes for code. YAML, its lookalike, allows no tabs.
 _TABBED_LIST = re.compile(rf"(\A\n*|^(?!{_ITEM})\S.*\n+)(\t+{_ITEM}.*(?:\n+\t.*)*)", re.M)
 
@@ -42,6 +43,7 @@ def from_text(text: str) -> Extract:
     if front := _FRONT_MATTER.match(text):
         titles = _TITLE.findall(front[1])
         text = text[front.end() :]
+    text = _NO_BREAK_AFTER_MARKER.sub(r"\1 ", text)
     text = _TABBED_LIST.sub(lambda match: match[1] + textwrap.dedent(match[2]), text)
     # Past its own limit the parser drops text without a word, so ours has to be met first.
     parser = MarkdownIt("commonmark", {"maxNesting": limits.NESTING + 10}).enable(["table", "strikethrough"])
