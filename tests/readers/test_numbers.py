@@ -14,7 +14,7 @@ from reportlab.platypus import Paragraph, SimpleDocTemplate
 import gistmap
 from gistmap.cli import main
 from gistmap.language.words import token_spans
-from gistmap.readers import formulas
+from gistmap.readers.notation import formulas
 
 SPACES = (
     'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '

@@ -5,7 +5,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 import gistmap
 from gistmap.core.document import Box
-from gistmap.readers.pdf import viewing
+from gistmap.readers.pdf import rendering
 from gistmap.ui.panes.source_pages import SourcePages
 from gistmap.ui.panes.source_text import SourceText
 
@@ -61,7 +61,7 @@ def test_a_click_on_a_mapped_sentence_selects_its_node(window, person, qtbot):
 
 def test_each_word_of_a_shared_line_goes_to_its_own_sentence(pdf):
     document = gistmap.read(pdf)
-    _, words = viewing.find(document.original, None).page(2, 500, document.sentences[2:3])
+    _, words = rendering.find(document.original, None).page(2, 500, document.sentences[2:3])
     assert " ".join(document.text[w.start : w.end] for w in words) == "The rocks that they leave are called a moraine"
     assert words[0].box.left > 0.3 > words[-1].box.left
 
@@ -70,9 +70,9 @@ def test_the_pdf_is_found_beside_the_map_but_not_once_it_has_changed(pdf, tmp_pa
     original = gistmap.read(pdf).original
     (tmp_path / "moved").mkdir()
     moved = pdf.rename(tmp_path / "moved" / pdf.name)
-    assert (viewing.find(original, None), len(viewing.find(original, moved.parent).sizes)) == (None, 2)
+    assert (rendering.find(original, None), len(rendering.find(original, moved.parent).sizes)) == (None, 2)
     moved.write_bytes(moved.read_bytes() + b"\n")
-    assert viewing.find(original, moved.parent) is None
+    assert rendering.find(original, moved.parent) is None
 
 
 def test_words_are_taken_from_the_real_page(blank, person, finish, qtbot, pdf):

@@ -11,11 +11,11 @@ from gistmap.core.decoding import unix_lines
 from gistmap.core.document import UNREAD_SPEAKER_NOTES, Document, Original
 from gistmap.core.errors import GistmapError, PasswordNeeded
 from gistmap.core.progress import Progress, silent
-from gistmap.readers import limits, recognising
+from gistmap.readers import detection, limits
 from gistmap.readers.assembly import assemble, require_text, titled
 from gistmap.readers.passages import Extract, Passage, Request
 
-suffixes = recognising.suffixes
+suffixes = detection.suffixes
 PASTED = "Pasted text"
 
 
@@ -49,7 +49,7 @@ def read_pasted(text: str, progress: Progress = silent) -> Document:
 def _extract(path: Path, request: Request, speaker_notes: bool) -> Extract:
     with _naming(path):
         data = _contents(path)
-        extract = recognising.extract(data, path.suffix.lower(), request)
+        extract = detection.extract(data, path.suffix.lower(), request)
         extract = titled(extract if speaker_notes else _without_speaker_notes(extract, request))
         if any(passage.lines for passage in extract.passages):
             extract.original = Original(str(path.absolute()), hashlib.sha256(data).hexdigest(), request.password)

@@ -10,8 +10,10 @@ from gistmap.core.errors import GistmapError
 from gistmap.core.progress import Progress
 from gistmap.language.identifying import language_of
 from gistmap.language.sentences import sentence_spans
-from gistmap.readers import faked_headings, limits, not_prose, symbol_fonts
+from gistmap.readers import limits
+from gistmap.readers.notation import symbol_fonts
 from gistmap.readers.passages import Extract, Passage
+from gistmap.readers.structure import implicit_headings, prose_filter
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\ufeff\ufffe\uffff\ud800-\udfff\ue000-\uf8ff]")
 _CJK = "\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef"
@@ -41,7 +43,7 @@ def join_wrapped(line: str, following: str) -> str:
 def titled(extract: Extract) -> Extract:
     """Tidy the passages, and take an opening heading that has no equal as the title."""
     passages = [replace(p, text=text) for p in extract.passages if any(map(str.isalnum, text := tidy(p.text)))]
-    passages = not_prose.without(passages, extract.omitted)
+    passages = prose_filter.only_prose(passages, extract.omitted)
     title = tidy(extract.title)
     first = next((i for i, passage in enumerate(passages) if passage.level), None)
     if first is not None and any(not passage.level for passage in passages):
@@ -54,7 +56,7 @@ def titled(extract: Extract) -> Extract:
             title = title or heading.text
             del passages[first]
     notices = extract.notices + extract.omitted.notices(passage.text for passage in passages)
-    return replace(extract, passages=faked_headings.without_idle(passages), title=title, notices=notices)
+    return replace(extract, passages=implicit_headings.without_empty(passages), title=title, notices=notices)
 
 
 def require_text(extract: Extract) -> None:

@@ -8,9 +8,11 @@ from zipfile import ZipFile
 
 from gistmap.core.decoding import decode
 from gistmap.core.errors import GistmapError
-from gistmap.readers import archive, faked_headings, limits, markup
+from gistmap.readers import limits
+from gistmap.readers.markup import archive, html_text
 from gistmap.readers.omissions import Omissions
 from gistmap.readers.passages import Extract, Passage, Request
+from gistmap.readers.structure import implicit_headings
 
 _APPARATUS = {"cover", "title-page", "titlepage", "toc", "copyright-page", "colophon", "index", "bibliography", "loi"}
 _EMPTY_ELEMENT = re.compile(r"<([A-Za-z][\w:]*)((?:\s[^<>]*)?)/>")  # An HTML parser would leave <title/> open.
@@ -46,8 +48,8 @@ def read(data: bytes, request: Request) -> Extract:
             is_title_page = re.search(r"title[-_]?page", href, re.I)
             if href not in guide and "nav" not in item.get("properties", "").split() and not is_title_page:
                 html = _EMPTY_ELEMENT.sub(r"<\1\2></\1>", decode(files.read(path)))
-                passages += markup.passages(markup.parse(html, omitted, partial(_sheet, files, path)), omitted)
-    faked_headings.promote(passages)
+                passages += html_text.passages(html_text.parse(html, omitted, partial(_sheet, files, path)), omitted)
+    implicit_headings.promote(passages)
     notices = [f"Parts of this e-book are missing from its file ({missing} of them)."] * bool(missing)
     title = package.findtext(".//{http://purl.org/dc/elements/1.1/}title") or ""
     return Extract(passages, title, notices=notices, omitted=omitted)

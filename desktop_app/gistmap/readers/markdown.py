@@ -8,9 +8,12 @@ from markdown_it.rules_inline import StateInline
 
 from gistmap.core.decoding import decode
 from gistmap.language.words import FORMULA
-from gistmap.readers import faked_headings, formulas, limits, markup, omissions
+from gistmap.readers import limits, omissions
+from gistmap.readers.markup import html_text
+from gistmap.readers.notation import formulas
 from gistmap.readers.omissions import Omissions
 from gistmap.readers.passages import Extract, Request
+from gistmap.readers.structure import implicit_headings
 
 _ITEM = r"(?:[-*+]|\d{1,9}[.)])[ \t]"
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(\s*[\w-]+:.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)", re.S)
@@ -49,8 +52,8 @@ def from_text(text: str) -> Extract:
     parser = MarkdownIt("commonmark", {"maxNesting": limits.NESTING + 10}).enable(["table", "strikethrough"])
     parser.inline.ruler.before("escape", "formula", _formula)
     omitted = Omissions()
-    passages = markup.passages(markup.parse(parser.render(_commonmark(text, omitted)), omitted), omitted)
-    faked_headings.promote(passages)
+    passages = html_text.passages(html_text.parse(parser.render(_commonmark(text, omitted)), omitted), omitted)
+    implicit_headings.promote(passages)
     return Extract(passages, "".join(titles[:1]), omitted=omitted)
 
 

@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from functools import cache
 from zipfile import ZipFile
 
-from gistmap.readers import archive, faked_headings, formulas, not_prose, omissions, symbol_fonts, typed_layout
-from gistmap.readers.markup import Element
-from gistmap.readers.omissions import Omissions
-from gistmap.readers.passages import TYPEWRITER, Extract, Request, Run, passage_of
+from gistmap.readers.markup import archive
+from gistmap.readers.markup.html_text import Element
+from gistmap.readers.notation import formulas, symbol_fonts
+from gistmap.readers.omissions import APPARATUS, CAPTIONS, CODE, FOOTNOTES, HIDDEN, LABELS, Omissions
+from gistmap.readers.passages import TYPEWRITER, Extract, Request, TextRun, passage_of
+from gistmap.readers.structure import implicit_headings, manual_layout, prose_filter
 
 _TEXT, _STYLE, _FO, _OFFICE, _TABLE, _DRAW = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
@@ -19,18 +21,18 @@ _PARAGRAPHS = (f"{_TEXT}p", f"{_TEXT}h")
 _SPACES = {f"{_TEXT}{tag}" for tag in ("s", "tab", "line-break")}
 _INDEXES = "table-of-content alphabetical-index illustration-index table-index object-index user-index bibliography"
 _LEFT_OUT = {
-    **{f"{_TEXT}{tag}": omissions.APPARATUS for tag in f"bibliography-mark {_INDEXES}".split()},
-    **{f"{_TEXT}{tag}": omissions.HIDDEN for tag in ("tracked-changes", "ruby-text", "hidden-text")},
-    f"{_TEXT}note": omissions.FOOTNOTES,
-    f"{_TEXT}note-ref": omissions.FOOTNOTES,
+    **{f"{_TEXT}{tag}": APPARATUS for tag in f"bibliography-mark {_INDEXES}".split()},
+    **{f"{_TEXT}{tag}": HIDDEN for tag in ("tracked-changes", "ruby-text", "hidden-text")},
+    f"{_TEXT}note": FOOTNOTES,
+    f"{_TEXT}note-ref": FOOTNOTES,
     f"{_OFFICE}annotation": "comments",
 }
 _APART = {*_LEFT_OUT, *_PARAGRAPHS}  # From the paragraph that holds them.
 _LEFT_OUT_STYLES = {
-    "Contents_20_": omissions.APPARATUS,
-    "Caption": omissions.CAPTIONS,
-    "Preformatted": omissions.CODE,
-    "Subtitle": omissions.LABELS,
+    "Contents_20_": APPARATUS,
+    "Caption": CAPTIONS,
+    "Preformatted": CODE,
+    "Subtitle": LABELS,
 }
 _SMALLEST_SHIFT = 8  # In percent of the type's height: LibreOffice's own for lowered text.
 
@@ -70,7 +72,7 @@ def read(data: bytes, request: Request) -> Extract:
         if kind := _left_out_as(paragraph, names):
             omitted.add(kind, (text for text, _ in found))
             continue
-        omitted.add(omissions.HIDDEN, (text for text, style in found if not _is_read(style)))
+        omitted.add(HIDDEN, (text for text, style in found if not _is_read(style)))
         found = [(text, style) for text, style in found if _is_read(style)]
         passage = passage_of([_run(text, style) for text, style in found])
         passage.size = min((_points(style) for text, style in found if text.strip()), default=0)
@@ -86,9 +88,9 @@ def read(data: bytes, request: Request) -> Extract:
         elif passage.text.strip():
             passage.row = next(paragraph.iterancestors(f"{_TABLE}table-row"), None)
             passages.append(passage)
-    typed_layout.nest_bullets(passages)
-    passages = list(typed_layout.from_tables(not_prose.without_code(passages, omitted), omitted))
-    faked_headings.promote(passages)
+    manual_layout.nest_bullets(passages)
+    passages = list(manual_layout.from_tables(prose_filter.without_code(passages, omitted), omitted))
+    implicit_headings.promote(passages)
     return Extract(passages, title, omitted=omitted)
 
 
@@ -112,9 +114,9 @@ def _left_out_as(paragraph: Element, style_names: str) -> str | None:
         if holder.tag in _LEFT_OUT:
             return _LEFT_OUT[holder.tag]
         if holder.get(f"{_TEXT}display") == "none" or holder.get(f"{_TEXT}is-hidden") == "true":
-            return omissions.HIDDEN
+            return HIDDEN
     if any(field.get(f"{_TEXT}is-hidden") == "true" for field in paragraph.iter(f"{_TEXT}hidden-paragraph")):
-        return omissions.HIDDEN
+        return HIDDEN
     return next((kind for name, kind in _LEFT_OUT_STYLES.items() if name in style_names), None)
 
 
@@ -129,11 +131,11 @@ def _shift(style: dict[str, str]) -> int:
     return position.startswith("super") - position.startswith("sub")
 
 
-def _run(text: str, style: dict[str, str]) -> Run:
+def _run(text: str, style: dict[str, str]) -> TextRun:
     bold = style.get(f"{_FO}font-weight") in ("bold", "600", "700", "800", "900")
     italic = style.get(f"{_FO}font-style") in ("italic", "oblique")
     font = style.get(f"{_STYLE}font-name") or style.get(f"{_FO}font-family", "").strip("'")
-    return Run(symbol_fonts.decoded(text, font), bold, italic, bool(TYPEWRITER.search(font)), _shift(style))
+    return TextRun(symbol_fonts.decoded(text, font), bold, italic, bool(TYPEWRITER.search(font)), _shift(style))
 
 
 def _points(style: dict[str, str]) -> float:

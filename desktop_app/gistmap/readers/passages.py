@@ -7,7 +7,8 @@ from itertools import groupby
 from gistmap.core.document import Box, Original
 from gistmap.core.parts import Pages
 from gistmap.core.progress import Progress
-from gistmap.readers import limits, raised_text
+from gistmap.readers import limits
+from gistmap.readers.notation import raised_text
 from gistmap.readers.omissions import Omissions
 
 TYPEWRITER = re.compile(
@@ -52,7 +53,7 @@ class Extract:
 
 
 @dataclass(frozen=True)
-class Run:
+class TextRun:
     """A stretch of text in one style."""
 
     text: str
@@ -62,7 +63,7 @@ class Run:
     shift: int = 0  # 1 if it is raised, and -1 if lowered.
 
 
-def passage_of(runs: list[Run], *, level: int = 0, depth: int = 0, size: float = 0, page: int | None = None) -> Passage:
+def passage_of(runs: list[TextRun], *, level: int = 0, depth: int = 0, size: float = 0) -> Passage:
     limits.check_nesting(depth)  # Word and PowerPoint state it as a number.
     runs = unshifted(runs)
     stretches = [""]
@@ -74,10 +75,10 @@ def passage_of(runs: list[Run], *, level: int = 0, depth: int = 0, size: float =
     marked = [text for stretch in stretches if (text := " ".join(stretch.split()).strip(" .,:;"))]
     worded = [run for run in runs if any(map(str.isalnum, run.text))]
     bold, code = all(run.bold for run in worded), all(run.code for run in worded)
-    return Passage("".join(run.text for run in runs), level, depth, marked, bold, size, page, code=code)
+    return Passage("".join(run.text for run in runs), level, depth, marked, bold, size, code=code)
 
 
-def unshifted(runs: list[Run]) -> list[Run]:
+def unshifted(runs: list[TextRun]) -> list[TextRun]:
     """With raised and lowered text spelled out, or dropped where it marks a footnote."""
     if not any(run.shift for run in runs):
         return runs

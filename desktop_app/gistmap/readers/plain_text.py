@@ -6,10 +6,11 @@ from itertools import pairwise
 from gistmap.core.decoding import decode
 from gistmap.language.sentences import ends_sentence
 from gistmap.language.words import FORMULA
-from gistmap.readers import bullets, faked_headings, limits, markdown
-from gistmap.readers.not_prose import is_closed
+from gistmap.readers import limits, markdown
+from gistmap.readers.detection import COLOUR_CODE
 from gistmap.readers.passages import Extract, Passage, Request
-from gistmap.readers.recognising import COLOUR_CODE
+from gistmap.readers.structure import bullets, implicit_headings
+from gistmap.readers.structure.prose_filter import is_closed
 
 _MARKDOWN_HEADING = re.compile(r"(?:\A|\n\n)\s?#{1,6} (?![a-z]+ .*\.$)\S", re.M)
 _UNDERLINE = re.compile(r"(=|-|~){3,}")
@@ -53,7 +54,7 @@ def _passages(lines: list[str], width: int) -> list[Passage]:
         if not text:
             continue
         if _UNDERLINE.fullmatch(text):
-            if before and found and len(found[-1][1]) == 1 and faked_headings.could_be_heading(before):
+            if before and found and len(found[-1][1]) == 1 and implicit_headings.could_be_heading(before):
                 found[-1][0].level = 1 if text[0] == "=" else 2
         elif found and _runs_on(before, line, width, bullet=bool(bullet), in_list=bool(indents)):
             found[-1][1].append(text)
@@ -69,8 +70,8 @@ def _passages(lines: list[str], width: int) -> list[Passage]:
     passages = [passage for passage, _ in found]
     for passage, following in pairwise([*passages, Passage("")]):
         # "2. Methods" before a paragraph of prose is a heading, not a list of one.
-        heads_prose = passage.depth == 1 and not following.depth and len(following.text) > faked_headings.LONGEST
-        if heads_prose and passage.text[0].isdigit() and faked_headings.could_be_heading(passage.text):
+        heads_prose = passage.depth == 1 and not following.depth and len(following.text) > implicit_headings.LONGEST
+        if heads_prose and passage.text[0].isdigit() and implicit_headings.could_be_heading(passage.text):
             passage.depth = 0
         elif passage.depth and (bullet := bullets.TYPED.match(passage.text)):
             passage.text = passage.text[bullet.end() :]
@@ -96,8 +97,8 @@ def _find_headings(passages: list[Passage]) -> None:
     """Plain text has no bold, so a short line with no full stop counts if it is numbered or leads into something."""
     for passage, following in pairwise(passages):
         text = passage.text
-        leads = following.depth or len(following.text) > faked_headings.LONGEST or is_closed(following.text)
-        numbered = faked_headings.number_depth(text) or _CHAPTER.match(text)
+        leads = following.depth or len(following.text) > implicit_headings.LONGEST or is_closed(following.text)
+        numbered = implicit_headings.number_depth(text) or _CHAPTER.match(text)
         is_short = "\n" not in text and len(text.split()) <= 10 and not text[:1].islower() and not text.endswith(":")
         passage.bold = bool(is_short and (numbered or leads or passage is passages[0]))
-    faked_headings.promote(passages)
+    implicit_headings.promote(passages)

@@ -11,19 +11,12 @@ from pptx.exc import InvalidXmlError
 from pptx.oxml.ns import qn
 from pptx.shapes.group import GroupShape
 
-from gistmap.readers import (
-    archive,
-    faked_headings,
-    formulas,
-    limits,
-    not_prose,
-    omissions,
-    slide_titles,
-    symbol_fonts,
-    typed_layout,
-)
+from gistmap.readers import limits, omissions
+from gistmap.readers.markup import archive
+from gistmap.readers.notation import formulas, symbol_fonts
 from gistmap.readers.omissions import Omissions
-from gistmap.readers.passages import TYPEWRITER, Extract, Passage, Request, Run, passage_of
+from gistmap.readers.passages import TYPEWRITER, Extract, Passage, Request, TextRun, passage_of
+from gistmap.readers.structure import implicit_headings, manual_layout, prose_filter, slide_titles
 
 _FURNITURE = (PP_PLACEHOLDER.DATE, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.HEADER, PP_PLACEHOLDER.SLIDE_NUMBER)
 
@@ -59,8 +52,8 @@ def read(data: bytes, request: Request) -> Extract:
                 if (notes := slide.notes_slide.notes_text_frame) is not None:
                     passages += [replace(p, depth=0, is_speaker_note=True) for p in _bullets(notes, page, Omissions())]
         count = len(slides)
-    passages = not_prose.without_code([passage for passage in passages if passage.text.strip()], omitted)
-    typed_layout.nest_bullets(passages)
+    passages = prose_filter.without_code([passage for passage in passages if passage.text.strip()], omitted)
+    manual_layout.nest_bullets(passages)
     return Extract(slide_titles.merged(passages), title, count, omitted=omitted)
 
 
@@ -72,7 +65,7 @@ def _title(slide: Any, height: int) -> Any:
     top = min(boxes, key=lambda shape: shape.top or 0, default=None)
     if top is None or (top.top or 0) > height / 4 or "\n" in top.text_frame.text.strip():
         return None
-    return top if faked_headings.could_be_heading(top.text_frame.text) else None
+    return top if implicit_headings.could_be_heading(top.text_frame.text) else None
 
 
 def _is_title_slide(slide: Any) -> bool:
@@ -112,25 +105,25 @@ def _contents(shapes: Iterable[Any], page: int, omitted: Omissions) -> Iterator[
             for cell in shape.table.iter_cells() if is_table else [shape] * shape.has_text_frame:
                 found = _bullets(cell.text_frame, page, omitted)
                 for passage in found:
-                    if len(found) > 2 or not not_prose.is_scrap(passage.text, on_slide=True):
+                    if len(found) > 2 or not prose_filter.is_scrap(passage.text, on_slide=True):
                         yield passage
                     else:
                         omitted.add(omissions.TABLES if is_table else omissions.LABELS, [passage.text])
 
 
 def _bullets(frame: Any, page: int, omitted: Omissions) -> list[Passage]:
-    found = (passage_of(list(_runs(p, omitted)), depth=max(0, p.level) + 1, page=page) for p in frame.paragraphs)
-    return [passage for passage in found if passage.text.strip()]
+    found = (passage_of(list(_runs(p, omitted)), depth=max(0, p.level) + 1) for p in frame.paragraphs)
+    return [replace(passage, page=page) for passage in found if passage.text.strip()]
 
 
-def _runs(paragraph: Any, omitted: Omissions) -> Iterator[Run]:
+def _runs(paragraph: Any, omitted: Omissions) -> Iterator[TextRun]:
     element = paragraph._p
     defaults = element.xpath(f"../a:lstStyle/a:lvl{max(0, paragraph.level) + 1}pPr/a:defRPr | a:pPr/a:defRPr")
     for child in element:
         if child.tag == qn("a:br"):
-            yield Run(" ")
+            yield TextRun(" ")
         elif child.tag not in (qn("a:r"), qn("a:fld")):
-            yield from (Run(formulas.inline(formulas.from_office(maths))) for maths in child.iter("{*}oMath"))
+            yield from (TextRun(formulas.inline(formulas.from_office(maths))) for maths in child.iter("{*}oMath"))
         else:
             groups = [*defaults, *child.iterchildren(qn("a:rPr"))]
             look = {key: value for group in groups for key, value in group.items()}
@@ -143,4 +136,4 @@ def _runs(paragraph: Any, omitted: Omissions) -> Iterator[Run]:
             baseline = float(look.get("baseline", "0").rstrip("%"))
             bold, italic = (look.get(key) in ("1", "true") for key in "bi")
             shift = (baseline > 0) - (baseline < 0)
-            yield Run(symbol_fonts.decoded(text, face), bold, italic, bool(TYPEWRITER.search(face)), shift)
+            yield TextRun(symbol_fonts.decoded(text, face), bold, italic, bool(TYPEWRITER.search(face)), shift)

@@ -5,7 +5,7 @@ import re
 
 from gistmap.core.decoding import decode
 from gistmap.language.sentences import ends_sentence
-from gistmap.readers.passages import Extract, Passage, Request, Run, unshifted
+from gistmap.readers.passages import Extract, Passage, Request, TextRun, unshifted
 
 PAUSE = 1.5  # Seconds of silence after a sentence that start a paragraph.
 LONGEST_PARAGRAPH = 700  # In characters, for a speaker who never pauses.
@@ -39,7 +39,7 @@ def read(data: bytes, request: Request) -> Extract:
 def _untagged(line: str) -> str:
     parts = _SHIFTED.split(_STRUCK.sub("", line))
     shifts = (i % 2 and (1 if part[3] in "pP" else -1) for i, part in enumerate(parts))
-    runs = [Run(_TAG.sub("", part), shift=shift) for part, shift in zip(parts, shifts, strict=True)]
+    runs = [TextRun(_TAG.sub("", part), shift=shift) for part, shift in zip(parts, shifts, strict=True)]
     return "".join(run.text for run in unshifted(runs))
 
 

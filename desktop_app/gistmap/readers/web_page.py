@@ -9,15 +9,17 @@ from lxml import etree
 from gistmap.core.decoding import decode
 from gistmap.language.sentences import ends_sentence
 from gistmap.language.words import word_count
-from gistmap.readers import faked_headings, markup, omissions
-from gistmap.readers.not_prose import is_closed
+from gistmap.readers import omissions
+from gistmap.readers.markup import html_text
 from gistmap.readers.omissions import Omissions
 from gistmap.readers.passages import Extract, Passage, Request
+from gistmap.readers.structure import implicit_headings
+from gistmap.readers.structure.prose_filter import is_closed
 
 with warnings.catch_warnings(action="ignore"):  # Its downloader, which we never use, misses an optional package.
     import trafilatura
 
-Weights = Counter[markup.Element]
+Weights = Counter[html_text.Element]
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _SENTENCE = re.compile(r"\w \w+ \w+[.!?]\s")
@@ -31,9 +33,9 @@ _CHROME = re.compile(
 
 def read(data: bytes, request: Request) -> Extract:
     omitted = Omissions()
-    root = markup.parse(decode(data), omitted)
+    root = html_text.parse(decode(data), omitted)
     stated = (root.findtext(".//title") or "")[:500].strip()
-    headings = (markup.passages(heading, Omissions()) for heading in root.iter("h1"))
+    headings = (html_text.passages(heading, Omissions()) for heading in root.iter("h1"))
     names = [" ".join(word for passage in found for word in passage.text.split()) for found in headings]
     title = next((name for name in names if name and name in stated), _SITE_NAME.sub("", stated))
     weight, linked = _weights(root)
@@ -45,25 +47,25 @@ def read(data: bytes, request: Request) -> Extract:
         if is_side or _is_menu(element, weight, linked):
             omitted["boxes beside the article"] += weight[element] - linked[element]
             element.clear(keep_tail=True)
-    passages = markup.passages(article, omitted)
-    faked_headings.promote(passages)
+    passages = html_text.passages(article, omitted)
+    implicit_headings.promote(passages)
     return Extract(_without_labels(passages, omitted), title, omitted=omitted)
 
 
-def _is_chrome(element: markup.Element) -> bool:
+def _is_chrome(element: html_text.Element) -> bool:
     names = f"{element.get('class')} {element.get('role')}"
     is_apart = element.tag in ("aside", "form", "nav", "footer") or _CHROME.search(names)
-    return bool(is_apart) and not markup.is_speaker_note(element)
+    return bool(is_apart) and not html_text.is_speaker_note(element)
 
 
-def _is_menu(element: markup.Element, weight: Weights, linked: Weights) -> bool:
+def _is_menu(element: html_text.Element, weight: Weights, linked: Weights) -> bool:
     if element.tag in ("p", "div") and all(child.tag in ("a", "br") for child in element):
         share = 0.4 if len(element.findall("a")) > 1 else 0.7  # "Next: Ice, Previous: Snow" has words between.
         return linked[element] > share * weight[element] and not is_closed("".join(element.itertext()).strip())
     return element.tag in ("ul", "ol") and linked[element] > 0.9 * weight[element]
 
 
-def _unlinked_beside(article: markup.Element, weight: Weights, linked: Weights) -> int:
+def _unlinked_beside(article: html_text.Element, weight: Weights, linked: Weights) -> int:
     """How much text outside the article is neither a link nor marked as the site's own."""
     holders = (article, *article.iterancestors())
     others = (other for holder in holders for way in (True, False) for other in holder.itersiblings(preceding=way))
@@ -87,7 +89,7 @@ def _without_labels(passages: list[Passage], omitted: Omissions) -> list[Passage
     return [passage for i, passage in enumerate(passages) if i in wanted]
 
 
-def _prose_held(root: markup.Element, weight: Weights, linked: Weights) -> Weights:
+def _prose_held(root: html_text.Element, weight: Weights, linked: Weights) -> Weights:
     """How much of the article's text lies in the paragraphs under each element."""
     page = etree.tostring(root, encoding="unicode", method="html")
     extracted = "".join((trafilatura.extract(page, include_comments=False) or "").split())
@@ -108,7 +110,7 @@ def _prose_held(root: markup.Element, weight: Weights, linked: Weights) -> Weigh
     return held
 
 
-def _article(root: markup.Element, held: Weights) -> markup.Element:
+def _article(root: html_text.Element, held: Weights) -> html_text.Element:
     """The smallest element that holds nearly all of it."""
     holders = [
         element
@@ -123,7 +125,7 @@ def _article(root: markup.Element, held: Weights) -> markup.Element:
     )
 
 
-def _weights(root: markup.Element) -> tuple[Weights, Weights]:
+def _weights(root: html_text.Element) -> tuple[Weights, Weights]:
     """How much text lies under each element, and how much of that is in links."""
     weight: Weights = Counter()
     linked: Weights = Counter()

@@ -9,10 +9,14 @@ from functools import cache
 import docx
 from docx.oxml.ns import nsmap, qn
 
-from gistmap.readers import archive, faked_headings, formulas, limits, not_prose, omissions, symbol_fonts, typed_layout
-from gistmap.readers.markup import Element
+from gistmap.readers import limits, omissions
+from gistmap.readers.markup import archive
+from gistmap.readers.markup.html_text import Element
+from gistmap.readers.notation import formulas, symbol_fonts
 from gistmap.readers.omissions import Omissions
-from gistmap.readers.passages import TYPEWRITER, Extract, Passage, Request, Run, passage_of
+from gistmap.readers.passages import TYPEWRITER, Extract, Passage, Request, TextRun, passage_of
+from gistmap.readers.structure import implicit_headings, manual_layout, prose_filter
+from gistmap.readers.structure.manual_layout import BREAK
 
 _LEFT_OUT = {  # By the name of a paragraph's style.
     omissions.APPARATUS: re.compile(r"toc |toc$|table of|index |bibliography"),
@@ -25,16 +29,11 @@ _SMALLEST_SHIFT = 4  # In half points. Less only aligns a thing.
 _DELETED = (qn("w:del"), qn("w:moveFrom"))
 _MATHS, _DISPLAYED_MATHS = qn("m:oMath"), qn("m:oMathPara")
 _LEVELLED = re.compile(r"(heading|list(?: bullet| number)?) ?([1-9]?)")
-_SPACES = {
-    qn("w:tab"): "\t",
-    qn("w:br"): typed_layout.BREAK,
-    qn("w:cr"): typed_layout.BREAK,
-    qn("w:noBreakHyphen"): "-",
-}
+_SPACES = {qn("w:tab"): "\t", qn("w:br"): BREAK, qn("w:cr"): BREAK, qn("w:noBreakHyphen"): "-"}
 
 
 @dataclass(frozen=True)
-class _Format:
+class _Properties:
     name: str = ""
     level: int = 0
     depth: int = 0
@@ -67,7 +66,7 @@ def read(data: bytes, request: Request) -> Extract:
         default = next((key for key, style in styles.items() if _is_default(style)), None)
 
         @cache
-        def styled(key: str | None, base: _Format) -> _Format:
+        def styled(key: str | None, base: _Properties) -> _Properties:
             for style in archive.lineage(styles, key, lambda style: _value(style, "w:basedOn")):
                 base = _with(_named(base, (_value(style, "w:name") or "").lower()), style)
             return base
@@ -75,18 +74,18 @@ def read(data: bytes, request: Request) -> Extract:
         size = _value(document.styles.element, "w:docDefaults/w:rPrDefault/w:rPr/w:sz") or "20"
         found: list[tuple[Passage, str]] = []
         for paragraph in _paragraphs(body):
-            style = styled(_value(paragraph, "w:pPr/w:pStyle") or default, _Format(size=float(size) / 2))
+            style = styled(_value(paragraph, "w:pPr/w:pStyle") or default, _Properties(size=float(size) / 2))
             form = _with(style, paragraph)
             looks = [(run, _with(styled(_value(run, "w:rPr/w:rStyle"), form), run)) for run in _runs(paragraph)]
             omitted.add(omissions.HIDDEN, (_text(run, look) for run, look in looks if not look.is_read))
             runs = [(_text(run, look), look) for run, look in looks if look.is_read]
             sizes = [look.size for text, look in runs if text.strip()]
-            whole = [Run(text, look.bold, look.italic, look.code, look.shift or look.position) for text, look in runs]
+            whole = [TextRun(text, p.bold, p.italic, p.code, p.shift or p.position) for text, p in runs]
             if kind := next((kind for kind, names in _LEFT_OUT.items() if names.match(form.name)), None):
                 omitted.add(kind, (run.text for run in whole))
             if kind or not sizes:
                 continue
-            for line in [whole] if form.level else typed_layout.lines_of(whole):
+            for line in [whole] if form.level else manual_layout.lines_of(whole):
                 passage = passage_of(line, level=form.level, depth=0 if form.level else form.depth, size=min(sizes))
                 passage.row = next(paragraph.iterancestors(qn("w:tr")), None)
                 opens_centred = form.centred and not found and (passage.level or passage.bold)
@@ -96,32 +95,32 @@ def read(data: bytes, request: Request) -> Extract:
 
 def _extract(found: list[tuple[Passage, str]], omitted: Omissions) -> Extract:
     title = next((passage for passage, name in found if name == "title"), None)
-    passages = not_prose.without_code([p for p, name in found if p is not title and name != "subtitle"], omitted)
-    typed_layout.nest_bullets(passages)
-    passages = list(typed_layout.from_tables(passages, omitted))
-    faked_headings.promote(passages)
+    passages = prose_filter.without_code([p for p, name in found if p is not title and name != "subtitle"], omitted)
+    manual_layout.nest_bullets(passages)
+    passages = list(manual_layout.from_tables(passages, omitted))
+    implicit_headings.promote(passages)
     return Extract(passages, title.text if title else "", omitted=omitted)
 
 
 def _paragraphs(body: Element) -> Iterator[Element]:
-    """Those in tables and text boxes too."""
+    """Every paragraph that is not deleted, also in tables and text boxes."""
     return (p for p in body.iter(qn("w:p")) if next(p.iterancestors(*_DELETED), None) is None)
 
 
 def _runs(paragraph: Element) -> Iterator[Element]:
-    """With its inline equations among them."""
+    """The runs and inline equations of a paragraph."""
     for run in paragraph.iter(qn("w:r"), _MATHS):
         if next(run.iterancestors(qn("w:p"), qn("w:rt"), _MATHS, _DISPLAYED_MATHS, *_DELETED)) is paragraph:
             yield run
 
 
-def _text(run: Element, look: _Format) -> str:
+def _text(run: Element, look: _Properties) -> str:
     if run.tag == _MATHS:
         return formulas.inline(formulas.from_office(run))
     return "".join(_characters(child, look) for child in run)
 
 
-def _characters(child: Element, look: _Format) -> str:
+def _characters(child: Element, look: _Properties) -> str:
     if child.tag == qn("w:t"):
         return symbol_fonts.decoded(child.text or "", look.font)
     if child.tag == qn("w:sym"):
@@ -136,7 +135,7 @@ def _is_default(style: Element) -> bool:
     return style.get(qn("w:type")) == "paragraph" and style.get(qn("w:default")) in ("1", "true", "on")
 
 
-def _named(form: _Format, name: str) -> _Format:
+def _named(form: _Properties, name: str) -> _Properties:
     """Word stores the names of its own styles in English, whatever the language of the program."""
     kind, number = known.groups() if (known := _LEVELLED.fullmatch(name)) else ("", "")
     if kind:
@@ -144,7 +143,7 @@ def _named(form: _Format, name: str) -> _Format:
     return replace(form, name=name)
 
 
-def _with(form: _Format, holder: Element) -> _Format:
+def _with(form: _Properties, holder: Element) -> _Properties:
     """The format, changed by the properties that a style, a paragraph or a run states."""
     changes: dict[str, object] = {}
     for group in holder.iterchildren(qn("w:pPr"), qn("w:rPr")):

@@ -10,14 +10,15 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from gistmap.core.errors import GistmapError, PasswordNeeded
-from gistmap.readers import limits, omissions, slide_titles
-from gistmap.readers.not_prose import REFERENCES, is_scrap
+from gistmap.readers import limits, omissions
 from gistmap.readers.omissions import Omissions
 from gistmap.readers.passages import Extract, Passage, Request
-from gistmap.readers.pdf import furniture, headings, notes_pages, ocr, paragraphs, slides, text_layer
-from gistmap.readers.pdf.lines import Page, body_size
+from gistmap.readers.pdf import headings, notes_pages, ocr, paragraphs, running_heads, slides, text_layer
+from gistmap.readers.pdf.lines import TextPage, body_size
+from gistmap.readers.structure import slide_titles
+from gistmap.readers.structure.prose_filter import REFERENCES, is_scrap
 
-NEIGHBOURS = 4  # Pages read on each side of a chosen range, to know its furniture and finish its sentences.
+NEIGHBOURS = 4  # Pages read on each side of a chosen range, to find running heads and finish its sentences.
 FEWEST_LETTERS = 100  # A page with fewer, under a picture that fills it, is a scan with a stamp on it.
 PDFIUM = threading.Lock()  # It is not thread-safe, even across documents.
 _SCRAPS = "tables, formulas and labels"
@@ -41,12 +42,10 @@ def read(data: bytes, request: Request) -> Extract:
             raise GistmapError(f"this is a scan: its pages are pictures, with no text. {ocr.HOW_TO_ADD}")
         if unread > 2 or 5 * unread > len(pages):  # Any book has a picture on its covers.
             notices.append(f"Scanned pages were left out ({unread} of them). {ocr.HOW_TO_ADD}")
-    extract = _extract(pages, stated, bookmarks)
-    extract.pages, extract.notices = count, notices
-    return extract
+    return replace(_extract(pages, stated, bookmarks), pages=count, notices=notices)
 
 
-def _extract(pages: list[Page], stated_title: str, bookmarks: list[headings.Bookmark]) -> Extract:
+def _extract(pages: list[TextPage], stated_title: str, bookmarks: list[headings.Bookmark]) -> Extract:
     notes = notes_pages.take_notes(pages)
     lines = [line for page in pages for line in page.lines]
     if 4 * sum(len(line.text) for line in lines if line.code) > 3 * sum(len(line.text) for line in lines):
@@ -69,8 +68,8 @@ def _extract(pages: list[Page], stated_title: str, bookmarks: list[headings.Book
     return Extract(passages, title, omitted=omitted)
 
 
-def _from_slides(pages: list[Page], body: float, omitted: Omissions) -> list[Passage]:
-    furniture.remove(pages, body)
+def _from_slides(pages: list[TextPage], body: float, omitted: Omissions) -> list[Passage]:
+    running_heads.remove(pages, body)
     slides.mark_titles(pages)
     found = list(paragraphs.paragraphs_of(pages))
     omitted.add(_SCRAPS, (line.text for lines in found if slides.is_listing(lines) for line in lines))
@@ -79,25 +78,23 @@ def _from_slides(pages: list[Page], body: float, omitted: Omissions) -> list[Pas
     return slide_titles.merged(_without_scraps(paragraphs.passages_of(found, omitted), omitted, on_slide=True))
 
 
-def _from_print(
-    pages: list[Page], bookmarks: list[headings.Bookmark], body: float, omitted: Omissions
-) -> list[Passage]:
-    headings.mark(pages, bookmarks)
-    furniture.remove_front_matter(pages)
-    furniture.remove(pages, body)
+def _from_print(pages: list[TextPage], toc: list[headings.Bookmark], body: float, omitted: Omissions) -> list[Passage]:
+    headings.mark(pages, toc)
+    running_heads.remove_front_matter(pages)
+    running_heads.remove(pages, body)
     passages = paragraphs.passages_of(paragraphs.rejoined(paragraphs.paragraphs_of(pages), body, omitted), omitted)
     headings.complete(passages)
     return _without_scraps(passages, omitted, on_slide=False)
 
 
 def _without_scraps(passages: list[Passage], omitted: Omissions, *, on_slide: bool) -> list[Passage]:
-    """All of them, if all are scraps."""
+    """Drop table cells, labels and formulas, unless the document has nothing else."""
     kept = [p for p in passages if p.level or p.depth or not is_scrap(p.text, on_slide=on_slide)] or passages
     omitted[_SCRAPS] += omissions.length(p.text for p in passages) - omissions.length(p.text for p in kept)
     return kept
 
 
-def _pages(source: pdfium.PdfDocument, request: Request) -> Iterator[Page]:
+def _pages(source: pdfium.PdfDocument, request: Request) -> Iterator[TextPage]:
     nearby = range(-NEIGHBOURS, NEIGHBOURS + 1)
     numbers = [n for n in range(1, len(source) + 1) if n == 1 or any(request.wants(n + step) for step in nearby)]
     length, is_framed = 0, True

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from gistmap.readers import faked_headings, not_prose
 from gistmap.readers.passages import Passage
-from gistmap.readers.pdf.lines import Line, Page, letters
+from gistmap.readers.pdf.lines import Line, TextPage, letters
+from gistmap.readers.structure import implicit_headings, prose_filter
 
 MOST_LINES = 5
 _LABEL = re.compile(r"(?:[^\W\d]{4,9} (?:\d+|[A-Z]|[IVX]+)\b[.:]?|[A-Z]\.[\d.]*|[IVX]+\.)(?: |$)")  # "Chapter 3", "B.2"
@@ -22,7 +22,7 @@ class Bookmark(NamedTuple):
     page: int
 
 
-def mark(pages: Sequence[Page], bookmarks: Sequence[Bookmark]) -> None:
+def mark(pages: Sequence[TextPage], bookmarks: Sequence[Bookmark]) -> None:
     """Give each bookmark's level to the lines that print it."""
     marked = {bookmark.page for bookmark in bookmarks}
     keyed = {page.number: [(n, _key(n.text)) for n in page.lines] for page in pages if page.number in marked}
@@ -54,22 +54,22 @@ def complete(passages: list[Passage]) -> None:
     for passage in passages:
         if passage.level:
             looks[passage.size, passage.bold][passage.level] += 1
-    body = faked_headings.body_size(passages)
+    body = implicit_headings.body_size(passages)
     for passage in passages:
         levels = looks.get((passage.size, passage.bold)) if passage.size > body else None
-        if levels and not passage.level and faked_headings.could_be_heading(passage.text):
+        if levels and not passage.level and implicit_headings.could_be_heading(passage.text):
             passage.level = levels.most_common(1)[0][0]
-    faked_headings.promote(passages)
+    implicit_headings.promote(passages)
     sizes = Counter(passage.size for passage in passages if passage.level)
     for passage, following in pairwise(passages):
         # Small type is a diagram's label. Before scraps, body type heads a table and a size of its own is a byline.
-        before_scraps = not (following.level or following.depth) and not_prose.is_scrap(following.text)
+        before_scraps = not (following.level or following.depth) and prose_filter.is_scrap(following.text)
         is_label = passage.size < 0.9 * body or (before_scraps and (passage.size <= body or sizes[passage.size] == 1))
         if passage.guessed and is_label:
             passage.level, passage.guessed = 0, False
 
 
-def take_title(stated: str, pages: Sequence[Page], body: float) -> str:
+def take_title(stated: str, pages: Sequence[TextPage], body: float) -> str:
     """The largest type of the first page. A stated title may be left from a template: it must be in print."""
     for page in [page for page in pages if page.number <= 3 and page.lines][:1]:
         worded = [line for line in page.lines if len(letters(line.text)) > 1 and line.baseline < 0.7 * page.height]

@@ -1,12 +1,32 @@
-"""A page as printed lines, whether they come from its text layer or from OCR."""
+"""A page as printed words and lines, whether they come from its text layer or from OCR."""
 
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from gistmap.core.document import Box
 
 SOFT_HYPHEN = "\xad"  # Ends a line that breaks inside a word.
+
+
+class TypeStyle(NamedTuple):
+    size: float
+    turns: int  # Quarter turns clockwise, or -1 on a slant, as a watermark is.
+    bold: bool
+    italic: bool
+    code: bool
+    maths: bool
+
+
+class PdfWord(NamedTuple):
+    text: str
+    left: float
+    right: float
+    baseline: float
+    type: TypeStyle
+    start: int = 0  # Of its characters in the page's text layer.
+    continues: bool = False  # No space comes before it: it is a part of a word, on a baseline of its own.
 
 
 @dataclass(eq=False, slots=True)
@@ -18,7 +38,7 @@ class Line:
     right: float
     baseline: float
     size: float
-    page: "Page"
+    page: "TextPage"
     bold: bool = False
     code: bool = False  # All of it is in a typewriter face.
     marked: list[str] = field(default_factory=list)
@@ -44,7 +64,7 @@ class Line:
 
 
 @dataclass(eq=False)
-class Page:
+class TextPage:
     number: int
     width: float
     height: float

@@ -6,7 +6,7 @@ from itertools import islice
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from gistmap.readers.pdf.lines import Line, Page, letters
+from gistmap.readers.pdf.lines import Line, TextPage, letters
 
 SLIDE_SHAPES = (4 / 3, 16 / 10, 16 / 9)
 _SECOND_SCREEN = 2.6  # A page at least this much wider than high is a slide with its notes beside it.
@@ -31,7 +31,7 @@ def slide_frame(source: pdfium.PdfPage) -> tuple[float, float] | None:
     return min(frames)
 
 
-def take_notes(pages: Sequence[Page]) -> list[Page]:
+def take_notes(pages: Sequence[TextPage]) -> list[TextPage]:
     """Take the notes out of the pages, and give them as pages of their own with the same numbers."""
     upright = [page for page in pages if page.width < page.height]
     if len(upright) > 1 and all(page.frame for page in upright) and _are_slides(upright):
@@ -40,24 +40,24 @@ def take_notes(pages: Sequence[Page]) -> list[Page]:
             page.lines = []
     else:
         found = list(_of_beamer(pages))
-    notes = [Page(page.number, page.width, page.height, page.turns, lines) for page, lines in found]
+    notes = [TextPage(page.number, page.width, page.height, page.turns, lines) for page, lines in found]
     return [page for page in notes if page.lines]
 
 
-def _are_slides(pages: Sequence[Page]) -> bool:
+def _are_slides(pages: Sequence[TextPage]) -> bool:
     """A picture book has pictures above its text too, but no words in them."""
     framed = sum(any(page.frame and page.frame[0] < n.baseline < page.frame[1] for n in page.lines) for page in pages)
     return 2 * framed > len(pages) and len({round(edge / 4) for page in pages for edge in page.frame or ()}) <= 4
 
 
-def _below_frames(pages: Sequence[Page]) -> Iterator[tuple[Page, list[Line]]]:
+def _below_frames(pages: Sequence[TextPage]) -> Iterator[tuple[TextPage, list[Line]]]:
     for page in pages:
         top, bottom = page.frame or (0, page.height)
         yield page, [line for line in page.lines if bottom < line.baseline < 0.94 * page.height]
         page.lines = [line for line in page.lines if top < line.baseline < bottom]
 
 
-def _of_beamer(pages: Sequence[Page]) -> Iterator[tuple[Page, list[Line]]]:
+def _of_beamer(pages: Sequence[TextPage]) -> Iterator[tuple[TextPage, list[Line]]]:
     slide: list[Line] = []
     for page in pages:
         if page.width <= page.height:

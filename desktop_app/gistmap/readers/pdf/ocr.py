@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pypdfium2 as pdfium
 
-from gistmap.readers import bullets
 from gistmap.readers.assembly import tidy
-from gistmap.readers.pdf.lines import Line, Page
+from gistmap.readers.pdf.lines import Line, TextPage
+from gistmap.readers.structure import bullets
 
 LONGER_SIDE = 2000  # In pixels: about 170 dots an inch on A4, and the most that RapidOCR keeps.
 SAME_TYPE = 1.3  # The height of a line's box wavers this much with its letters and the page's slant.
@@ -21,8 +21,8 @@ def is_installed() -> bool:
     return find_spec("rapidocr") is not None
 
 
-def read_page(source: pdfium.PdfPage, number: int) -> Page:
-    page = Page(number, source.get_width(), source.get_height(), scanned=True)
+def read_page(source: pdfium.PdfPage, number: int) -> TextPage:
+    page = TextPage(number, source.get_width(), source.get_height(), scanned=True)
     scale = LONGER_SIDE / max(page.width, page.height)
     result = _engine()(source.render(scale=scale).to_numpy())
     for corners, found in zip(result.boxes if result.txts else (), result.txts or (), strict=True):

@@ -7,14 +7,14 @@ from itertools import pairwise
 from statistics import median
 
 from gistmap.language.sentences import ends_sentence, sentence_spans
-from gistmap.readers import bullets, omissions
 from gistmap.readers.assembly import join_wrapped
-from gistmap.readers.not_prose import is_caption, is_closed, is_scrap
-from gistmap.readers.omissions import Omissions
+from gistmap.readers.omissions import CODE, FOOTNOTES, Omissions
 from gistmap.readers.passages import Passage
-from gistmap.readers.pdf.furniture import IMPRINT
-from gistmap.readers.pdf.lines import SOFT_HYPHEN, Line, Page
-from gistmap.readers.pdf.order import Block, blocks_of
+from gistmap.readers.pdf.lines import SOFT_HYPHEN, Line, TextPage
+from gistmap.readers.pdf.reading_order import TextBlock, blocks_of
+from gistmap.readers.pdf.running_heads import IMPRINT
+from gistmap.readers.structure import bullets
+from gistmap.readers.structure.prose_filter import is_caption, is_closed, is_scrap
 
 Lines = list[Line]
 
@@ -24,7 +24,7 @@ _ORDINAL = re.compile(r"\d{1,2}\.")
 _SPELLING = re.compile(r"[^\W\d]+(?:-[^\W\d]+)*")
 
 
-def paragraphs_of(pages: Sequence[Page]) -> Iterator[Lines]:
+def paragraphs_of(pages: Sequence[TextPage]) -> Iterator[Lines]:
     steps = [
         step
         for page in pages
@@ -37,7 +37,7 @@ def paragraphs_of(pages: Sequence[Page]) -> Iterator[Lines]:
             yield from _split(block)
 
 
-def _split(block: Block) -> Iterator[Lines]:
+def _split(block: TextBlock) -> Iterator[Lines]:
     paragraph = block.lines[:1]
     for line in block.lines[1:]:
         if _starts_anew(paragraph, line, block):
@@ -47,7 +47,7 @@ def _split(block: Block) -> Iterator[Lines]:
     yield paragraph
 
 
-def _starts_anew(paragraph: Lines, line: Line, block: Block) -> bool:
+def _starts_anew(paragraph: Lines, line: Line, block: TextBlock) -> bool:
     first, last = paragraph[0], paragraph[-1]
     if line.level or last.level:
         return line.level != last.level
@@ -93,7 +93,7 @@ def rejoined(paragraphs: Iterable[Lines], body: float, omitted: Omissions) -> li
     for lines in paragraphs:
         first = lines[0]
         if first.size < 0.93 * body and _is_small_print(lines):
-            omitted.add(omissions.FOOTNOTES, (line.text for line in lines))
+            omitted.add(FOOTNOTES, (line.text for line in lines))
             continue
         for before in reversed(found[-LOOK_BACK:]):
             if _carries_on(before, lines):
@@ -158,7 +158,7 @@ def passages_of(paragraphs: Sequence[Lines], omitted: Omissions) -> list[Passage
     for lines in paragraphs:
         first = lines[0]
         if not first.level and all(line.code for line in lines):
-            omitted.add(omissions.CODE, (line.text for line in lines))
+            omitted.add(CODE, (line.text for line in lines))
             continue
         passage = Passage("", first.level, size=first.size, page=first.page.number)
         passage.bold = all(line.bold for line in lines)

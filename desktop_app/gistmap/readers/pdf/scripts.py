@@ -1,25 +1,22 @@
 """Exponents, indices and footnote marks, which a PDF shows only by their size and place."""
 
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from gistmap.core.scripts import subscript, superscript
-from gistmap.readers import raised_text
-
-if TYPE_CHECKING:
-    from gistmap.readers.pdf.words import Word
+from gistmap.readers.notation import raised_text
+from gistmap.readers.pdf.lines import PdfWord
 
 # In sizes of the type beside them.
 LEAST_RISE, LEAST_DROP, WIDEST_JOIN = 0.15, 0.08, 0.15
 _DEEPEST = 3  # Exponents of exponents.
 
 
-def joined(words: list["Word"], depth: int = 0) -> list["Word"]:
+def joined(words: list[PdfWord], depth: int = 0) -> list[PdfWord]:
     """The words of a line, each with its raised and lowered parts spelled out."""
     levels = [word.baseline for word in words]
     if depth == _DEEPEST or max(levels) - min(levels) < 0.05:
         return words
-    found: list[Word] = []
+    found: list[PdfWord] = []
     base = max(words[:3], key=lambda word: (_is_level(word), word.type.size))
     start, is_open = 0, False  # It is open where the last word may go on after its raised or lowered part.
     while start < len(words):
@@ -56,12 +53,12 @@ def joined(words: list["Word"], depth: int = 0) -> list["Word"]:
     return found
 
 
-def _is_level(word: "Word") -> bool:
+def _is_level(word: PdfWord) -> bool:
     """A root sign, a large bracket or an accent is drawn off the line."""
     return any(map(str.isalnum, word.text))
 
 
-def _fraction(words: list["Word"], start: int, base: "Word", depth: int) -> tuple[int, str] | None:
+def _fraction(words: list[PdfWord], start: int, base: PdfWord, depth: int) -> tuple[int, str] | None:
     """Raised text over lowered text, unless they are the two indices of a letter or an isotope."""
     middle, upper = _group(words, start, base, depth)
     if middle == len(words) or not _shift(words[middle], base) < 0 < _shift(words[start], base):
@@ -78,7 +75,7 @@ def _fraction(words: list["Word"], start: int, base: "Word", depth: int) -> tupl
     return end, f"({text})" if is_factor else text
 
 
-def _group(words: list["Word"], start: int, base: "Word", depth: int) -> tuple[int, str]:
+def _group(words: list[PdfWord], start: int, base: PdfWord, depth: int) -> tuple[int, str]:
     """Where the words that are shifted like this one end, and their text."""
     end, shift = start + 1, _shift(words[start], base)
     while end < len(words) and _shift(words[end], base) == shift:
@@ -88,7 +85,7 @@ def _group(words: list["Word"], start: int, base: "Word", depth: int) -> tuple[i
     return end, text if len(text) > 12 else text.replace(" ", "")
 
 
-def _shift(word: "Word", base: "Word") -> int:
+def _shift(word: PdfWord, base: PdfWord) -> int:
     scale, rise = word.type.size / base.type.size, (base.baseline - word.baseline) / base.type.size
     if 0.45 < scale < 0.9:
         return (rise > LEAST_RISE) - (rise < -LEAST_DROP)
@@ -96,9 +93,9 @@ def _shift(word: "Word", base: "Word") -> int:
     return (rise > 0.2) - (rise < -0.15) if is_number else 0
 
 
-def _touch(word: "Word", following: "Word") -> bool:
+def _touch(word: PdfWord, following: PdfWord) -> bool:
     return following.left - word.right < WIDEST_JOIN * max(word.type.size, following.type.size)
 
 
-def _merged(word: "Word", following: "Word", text: str) -> "Word":
+def _merged(word: PdfWord, following: PdfWord, text: str) -> PdfWord:
     return word._replace(text=word.text + text, right=max(word.right, following.right))

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from statistics import median
 
-from gistmap.readers import faked_headings
-from gistmap.readers.pdf.lines import Line, Page
+from gistmap.readers.pdf.lines import Line, TextPage
+from gistmap.readers.structure import implicit_headings
 
 SMALLEST_TYPE = 0.026  # As a share of the page's height. A printed page has about 0.015.
 
 
-def are_slides(pages: Sequence[Page], body: float) -> bool:
+def are_slides(pages: Sequence[TextPage], body: float) -> bool:
     wide = sum(page.width > page.height and body > SMALLEST_TYPE * page.height for page in pages)
     return 2 * wide > len(pages) > 1
 
 
-def mark_titles(pages: Sequence[Page]) -> None:
+def mark_titles(pages: Sequence[TextPage]) -> None:
     """A title is the largest type near the top, if it stands out or is about as large as on other slides."""
     titles = [title for page in pages if (title := _title(page))]
     usual = median(lines[0].size for lines in titles) if titles else 0
@@ -26,8 +26,8 @@ def mark_titles(pages: Sequence[Page]) -> None:
             line.level = 1 if opens_section else 2
 
 
-def _title(page: Page) -> list[Line]:
-    worded = [line for line in page.lines if faked_headings.could_be_heading(line.text.rstrip(".!"))]
+def _title(page: TextPage) -> list[Line]:
+    worded = [line for line in page.lines if implicit_headings.could_be_heading(line.text.rstrip(".!"))]
     high = [
         line for line in worded if not (line.code or line.hang) and (_is_sparse(page) or line.top < 0.3 * page.height)
     ]
@@ -41,7 +41,7 @@ def _title(page: Page) -> list[Line]:
     ]
 
 
-def _is_sparse(page: Page) -> bool:
+def _is_sparse(page: TextPage) -> bool:
     return len(page.lines) <= 3
 
 

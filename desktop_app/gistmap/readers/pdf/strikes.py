@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from pypdfium2 import raw
 
-from gistmap.readers.pdf.words import Word
+from gistmap.readers.pdf.lines import PdfWord
 
 BLANK = "\u200b"  # Holds a struck letter's place in its line, and is dropped with other invisible characters.
 THICKEST = 4  # In points, as pdfium bounds a stroke.
@@ -20,7 +20,7 @@ class _Rule(NamedTuple):
     right: float
 
 
-def blanked(page: Any, layer: Any, paths: list[Any], text: str, words: list[Word]) -> str:
+def blanked(page: Any, layer: Any, paths: list[Any], text: str, words: list[PdfWord]) -> str:
     """The page's characters, with a blank for each that is struck out."""
     rules = list(_rules(page, paths))
     if not rules:
@@ -41,12 +41,12 @@ def blanked(page: Any, layer: Any, paths: list[Any], text: str, words: list[Word
     return "".join(characters)
 
 
-def _crosses(rule: _Rule, word: Word) -> bool:
+def _crosses(rule: _Rule, word: PdfWord) -> bool:
     is_level = LOWEST < (word.baseline - rule.y) / word.type.size < HIGHEST
     return is_level and word.left < rule.right - 1 and rule.left + 1 < word.right and not word.type.maths
 
 
-def _fits(rule: _Rule, words: list[Word]) -> bool:
+def _fits(rule: _Rule, words: list[PdfWord]) -> bool:
     """A strike covers its words and no more. A table's rule or a chart's grid runs on past them."""
     covered = sum(min(word.right, rule.right) - max(word.left, rule.left) for word in words)
     slack = 0.6 * words[0].type.size

@@ -11,11 +11,11 @@ from typing import Any
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from gistmap.readers import symbol_fonts
+from gistmap.readers.notation import symbol_fonts
 from gistmap.readers.passages import TYPEWRITER
 from gistmap.readers.pdf import scripts, strikes
-from gistmap.readers.pdf.lines import Page
-from gistmap.readers.pdf.words import Type, Word, lines_of
+from gistmap.readers.pdf.lines import PdfWord, TextPage, TypeStyle
+from gistmap.readers.pdf.words import lines_of
 
 WORD = re.compile("[^\\s\ufffe\x02]+[\ufffe\x02]?")  # Either mark is pdfium's hyphen at a line's end.
 _LEFTWARD = re.compile("[\u0590-\u06ff\ufb1d-\ufefc]")  # Hebrew and Arabic.
@@ -28,7 +28,7 @@ _ITALIC = re.compile(r"ital|oblique|-(?:Bold)?It\b|\.B?I\b|^(?:CM|SF|EC)(?:TI|SL
 _MATHS = re.compile(r"math|symbol|vect|^CM(?:MI|SY|EX)", re.I)
 
 
-def read_page(source: pdfium.PdfPage, number: int) -> Page:
+def read_page(source: pdfium.PdfPage, number: int) -> TextPage:
     layer = source.get_textpage()
     objects = _objects(source.raw)
     text = _with_symbols(layer.raw, characters(layer), objects[raw.FPDF_PAGEOBJ_TEXT])
@@ -40,7 +40,7 @@ def read_page(source: pdfium.PdfPage, number: int) -> Page:
     left, bottom, right, top = source.get_bbox()
     corners = [_upright(left, bottom, turns), _upright(right, top, turns)]
     (x, far_x), (y, far_y) = map(sorted, zip(*corners, strict=True))
-    page = Page(number, max(1, far_x - x), max(1, far_y - y), (turns + source.get_rotation() // 90) % 4)
+    page = TextPage(number, max(1, far_x - x), max(1, far_y - y), (turns + source.get_rotation() // 90) % 4)
     shown = [
         w for w in words if w.type.turns == turns and x <= w.right and w.left <= far_x and y <= w.baseline <= far_y
     ]
@@ -89,9 +89,9 @@ def _with_symbols(layer: Any, text: str, pieces: list[Any]) -> str:
     return (_PRIVATE_OR_LATIN if symbol and any(map(has_letters, pieces)) else _PRIVATE).sub(decoded, text)
 
 
-def _words(layer: Any, text: str) -> Iterator[Word]:
+def _words(layer: Any, text: str) -> Iterator[PdfWord]:
     x, y, box = ctypes.c_double(), ctypes.c_double(), raw.FS_RECTF()
-    types: dict[bytes, Type] = {}
+    types: dict[bytes, TypeStyle] = {}
     faces: dict[bytes, tuple[bool, ...]] = {}
     # Spans, the next at the end. A whole word has None, and a part of one says whether it continues another.
     pending: list[tuple[int, int, bool | None]] = [(m.start(), m.end() - 1, None) for m in WORD.finditer(text)]
@@ -120,16 +120,16 @@ def _words(layer: Any, text: str) -> Iterator[Word]:
         if not is_letters:
             word = word.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
         if word and math.isfinite(left + right + baseline):
-            yield Word(word, left, max(left, right), baseline, style, first, bool(continues))
+            yield PdfWord(word, left, max(left, right), baseline, style, first, bool(continues))
 
 
-def _may_step(word: str, style: Type) -> bool:
+def _may_step(word: str, style: TypeStyle) -> bool:
     if style.code:
         return bool(_DIGITS.search(word))
     return len(word) > 1 and (style.maths or style.italic or not _PLAIN.fullmatch(word))
 
 
-def _steps(layer: Any, first: int, last: int, style: Type) -> list[int]:
+def _steps(layer: Any, first: int, last: int, style: TypeStyle) -> list[int]:
     """Where in a word the baseline moves."""
     x, y = ctypes.c_double(), ctypes.c_double()
     across, levels = x if style.turns % 2 else y, []
@@ -145,7 +145,7 @@ def _upright(x: float, y: float, turns: int) -> tuple[float, float]:
     return ((x, -y), (-y, -x), (-x, y), (y, x))[turns]
 
 
-def _type(layer: Any, index: int, piece: Any, faces: dict[bytes, tuple[bool, ...]]) -> Type:
+def _type(layer: Any, index: int, piece: Any, faces: dict[bytes, tuple[bool, ...]]) -> TypeStyle:
     matrix = raw.FS_MATRIX()
     raw.FPDFText_GetMatrix(layer, index, matrix)
     size = raw.FPDFText_GetFontSize(layer, index) * math.hypot(matrix.c, matrix.d)
@@ -154,7 +154,8 @@ def _type(layer: Any, index: int, piece: Any, faces: dict[bytes, tuple[bool, ...
         size, angle = 0, 0.5
     font = raw.FPDFTextObj_GetFont(piece)
     face = faces.get(bytes(font)) or faces.setdefault(bytes(font), _face(font))
-    return Type(max(1, round(abs(size) * 2) / 2), round(angle) % 4 if abs(angle - round(angle)) < 0.1 else -1, *face)
+    turns = round(angle) % 4 if abs(angle - round(angle)) < 0.1 else -1
+    return TypeStyle(max(1, round(abs(size) * 2) / 2), turns, *face)
 
 
 def _name(font: Any) -> str:

@@ -6,44 +6,24 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
-from typing import NamedTuple
 
-from gistmap.readers import bullets
 from gistmap.readers.assembly import tidy
 from gistmap.readers.pdf import scripts
-from gistmap.readers.pdf.lines import SOFT_HYPHEN, Line, Page
+from gistmap.readers.pdf.lines import SOFT_HYPHEN, Line, PdfWord, TextPage
+from gistmap.readers.structure import bullets
 
 # In type sizes. A gap between the first two is a gutter if it lines up with others, and above them if nothing spans it.
 NARROWEST_GUTTER, USUAL_GUTTER, WIDEST_SPACE = 0.75, 1.4, 6
 _NUMBERING = re.compile(r"(?:[A-Z]\.)?\d{1,2}(?:\.\d{1,2})*\.?|[IVX]+\.")
 
 
-class Type(NamedTuple):
-    size: float
-    turns: int  # Quarter turns clockwise, or -1 on a slant, as a watermark is.
-    bold: bool
-    italic: bool
-    code: bool
-    maths: bool
-
-
-class Word(NamedTuple):
-    text: str
-    left: float
-    right: float
-    baseline: float
-    type: Type
-    start: int = 0  # Of its characters in the page's text layer.
-    continues: bool = False  # No space comes before it: it is a part of a word, on a baseline of its own.
-
-
-def lines_of(words: list[Word], page: Page, x: float, y: float) -> list[Line]:
+def lines_of(words: list[PdfWord], page: TextPage, x: float, y: float) -> list[Line]:
     """`x` and `y` are the page's corner."""
     runs = _mended([scripts.joined(run) for run in _runs(words)])
     return [line for run in runs if (line := _line(run, page, x, y)).text]
 
 
-def _mended(runs: list[list[Word]]) -> list[list[Word]]:
+def _mended(runs: list[list[PdfWord]]) -> list[list[PdfWord]]:
     """With the pieces of each loosely justified line together again."""
     edges = sorted((run[0].baseline, run[0].left, run[-1].right) for run in runs)
     mended = runs[:1]
@@ -64,9 +44,9 @@ def _mended(runs: list[list[Word]]) -> list[list[Word]]:
     return mended
 
 
-def _runs(words: list[Word]) -> Iterator[list[Word]]:
+def _runs(words: list[PdfWord]) -> Iterator[list[PdfWord]]:
     """Words that follow each other on a line, cut where a gap may be the space between columns."""
-    run: list[Word] = []
+    run: list[PdfWord] = []
     main = None  # The word that sets the run's baseline: no subscript, and no part of a formula.
     for word in words:
         if main and not _follows(run, main, word):
@@ -79,7 +59,7 @@ def _runs(words: list[Word]) -> Iterator[list[Word]]:
         yield run
 
 
-def _follows(run: list[Word], main: Word, word: Word) -> bool:
+def _follows(run: list[PdfWord], main: PdfWord, word: PdfWord) -> bool:
     size, last = max(main.type.size, word.type.size), run[-1]
     gap, drop = (word.left - last.right) / size, abs(word.baseline - main.baseline) / size
     if -1 < gap < NARROWEST_GUTTER and drop < 0.6:
@@ -94,7 +74,7 @@ def _follows(run: list[Word], main: Word, word: Word) -> bool:
     return (is_label or (word.type.code and last.type.code)) and 0 < gap < 4 and drop < 0.6
 
 
-def _is_bullet(word: Word, following: Word) -> bool:
+def _is_bullet(word: PdfWord, following: PdfWord) -> bool:
     """A symbol font's bullet may be read as any character. "o" is Word's second one, and a Spanish word."""
     is_sign = len(word.text) == 1 and (word.text == "o" or unicodedata.category(word.text)[:2] in ("Cc", "Co", "So"))
     return bool(bullets.PRINTED.fullmatch(word.text + " ")) or (
@@ -102,13 +82,13 @@ def _is_bullet(word: Word, following: Word) -> bool:
     )
 
 
-def _is_bare_number(word: Word, following: Word) -> bool:
+def _is_bare_number(word: PdfWord, following: PdfWord) -> bool:
     """A step's number with no stop, set off by a tab."""
     is_set_off = following.left - word.right > 0.7 * word.type.size and following.text[0].isupper()
     return len(word.text) <= 2 and word.text.isdecimal() and is_set_off and not following.type.bold
 
 
-def _line(run: list[Word], page: Page, x: float, y: float) -> Line:
+def _line(run: list[PdfWord], page: TextPage, x: float, y: float) -> Line:
     texts = [word.text for word in run]
     hang = 0.0
     if len(run) > 1 and _is_bullet(run[0], run[1]):

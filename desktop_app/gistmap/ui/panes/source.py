@@ -16,7 +16,7 @@ from gistmap.ui.panes.source_text import SourceText
 from gistmap.ui.panes.tints import Tints
 
 if TYPE_CHECKING:
-    from gistmap.readers.pdf.viewing import Printed
+    from gistmap.readers.pdf.rendering import PdfRenderer
     from gistmap.ui.window import Window
 
 DELAY = 40  # Milliseconds. The map is repainted first.
@@ -96,14 +96,14 @@ class Source(QWidget):
         if original := document.original:
             folder = self._window.filing.path.parent if self._window.filing.path else None
 
-            def find(progress: Progress) -> "Printed | None":
-                from gistmap.readers.pdf import viewing
+            def find(progress: Progress) -> "PdfRenderer | None":
+                from gistmap.readers.pdf import rendering
 
-                return viewing.find(original, folder)
+                return rendering.find(original, folder)
 
             self.worker.run("Opening", find, self._show_pages)
 
-    def _show_pages(self, printed: "Printed | None") -> None:
+    def _show_pages(self, printed: "PdfRenderer | None") -> None:
         if printed and self._document:
             self.pages = SourcePages(self.worker, self._document, printed)
             self._add(self.pages)

@@ -28,7 +28,7 @@ from gistmap.ui.panes.source_text import Span
 from gistmap.ui.panes.tints import Tints
 
 if TYPE_CHECKING:
-    from gistmap.readers.pdf.viewing import Pixels, Printed, Word
+    from gistmap.readers.pdf.rendering import PdfRenderer, Pixels, WordBox
 
 GAP = 8
 KEPT_PAGES = 12
@@ -39,7 +39,7 @@ class SourcePages(QAbstractScrollArea):
     clicked = Signal(int)
     entered = Signal()
 
-    def __init__(self, worker: Background, document: Document, printed: "Printed") -> None:
+    def __init__(self, worker: Background, document: Document, printed: "PdfRenderer") -> None:
         super().__init__()
         self.setAccessibleName("Source pages")
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -61,12 +61,12 @@ class SourcePages(QAbstractScrollArea):
         self._column = column if 0.3 < column < 0.6 * self._share else None  # Of two, until the person zooms.
         self._zoom = 1.0
         self._page_width, self._tops = 1.0, [0.0] * (len(self._numbers) + 1)
-        self._pages: dict[int, tuple[QImage, list[Word], int]] = {}
+        self._pages: dict[int, tuple[QImage, list[WordBox], int]] = {}
         self._tints: Tints | None = None
         self._current: Span | None = None
         self._sought = False  # The current passage is a heading, whose place is known only once its page is drawn.
         self._chosen: Span | None = None
-        self._pressed: tuple[QPointF, Word | None] | None = None
+        self._pressed: tuple[QPointF, WordBox | None] | None = None
 
     def show_map(self, tints: Tints, current: Span | None) -> None:
         is_new, self._tints, self._current = current != self._current, tints, current
@@ -138,8 +138,8 @@ class SourcePages(QAbstractScrollArea):
                 if drawn_at != (wanted := max(1, round(width))) and not self._worker.busy:
                     self._fetch(number, wanted)
 
-    def _paint_tints(self, painter: QPainter, words: list["Word"]) -> None:
-        def colour(word: "Word") -> QColor | None:
+    def _paint_tints(self, painter: QPainter, words: list["WordBox"]) -> None:
+        def colour(word: "WordBox") -> QColor | None:
             if self._chosen and self._chosen[0] <= word.start < self._chosen[1]:
                 return blend(QColor(LIGHT.accent), QColor("white"), 0.5)
             start = self._document.passages_in(word.start, word.end)[0].start
@@ -159,7 +159,7 @@ class SourcePages(QAbstractScrollArea):
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
 
     def _fetch(self, number: int, width: int) -> None:
-        def done(result: tuple["Pixels", list["Word"]]) -> None:
+        def done(result: tuple["Pixels", list["WordBox"]]) -> None:
             self._pages[number] = QImage(*result[0], QImage.Format.Format_RGB888).copy(), result[1], width
             for far in sorted(self._pages, key=lambda other: abs(other - number))[KEPT_PAGES + len(self._in_view()) :]:
                 del self._pages[far]
@@ -169,8 +169,8 @@ class SourcePages(QAbstractScrollArea):
 
         self._worker.run("Drawing", lambda progress: self._printed.page(number, width, self._passages[number]), done)
 
-    def _word_near(self, point: QPointF, reach: float) -> "Word | None":
-        def distance(word: "Word") -> float:
+    def _word_near(self, point: QPointF, reach: float) -> "WordBox | None":
+        def distance(word: "WordBox") -> float:
             rect = self._rect(word.box)
             across = max(rect.left() - point.x(), 0, point.x() - rect.right())
             return across + 4 * max(rect.top() - point.y(), 0, point.y() - rect.bottom())
@@ -208,10 +208,10 @@ class SourcePages(QAbstractScrollArea):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self._choose(word := self._word_near(event.position(), 20), word)
 
-    def _is_chosen(self, word: "Word | None") -> bool:
+    def _is_chosen(self, word: "WordBox | None") -> bool:
         return bool(word and self._chosen and self._chosen[0] <= word.start < self._chosen[1])
 
-    def _choose(self, one: "Word | None", other: "Word | None") -> None:
+    def _choose(self, one: "WordBox | None", other: "WordBox | None") -> None:
         self._chosen = (min(one.start, other.start), max(one.end, other.end)) if one and other else None
         self.viewport().update()
 

@@ -25,11 +25,9 @@ def _private(table: dict[int, str]) -> dict[int, str]:
     return {_PRIVATE + code: sign for code, sign in table.items()}
 
 
-_TABLES = {
-    "symbol": _SYMBOL | _private(_SYMBOL) | {0xA0: "\xa0", 0xB5: "µ"},
-    "wingdings": _ORNAMENTS | _WINGDINGS | _private(_ORNAMENTS | _WINGDINGS),
-    "ornaments": _ORNAMENTS | _private(_ORNAMENTS),
-}
+_SYMBOL_SIGNS = _SYMBOL | _private(_SYMBOL) | {0xA0: "\xa0", 0xB5: "µ"}
+_ORNAMENT_SIGNS = _ORNAMENTS | _private(_ORNAMENTS)
+_WINGDINGS_SIGNS = _ORNAMENT_SIGNS | _WINGDINGS | _private(_WINGDINGS)
 _UNNAMED = _private(_SYMBOL | {code: _WINGDINGS[code] for code in b"\xe0\xe8\xf0\xfb\xfc"})
 
 
@@ -40,9 +38,9 @@ def is_symbol(font: str) -> bool:
 def decoded(text: str, font: str, *, private_only: bool = False) -> str:
     """The characters that this font shows for the text."""
     if is_symbol(font):
-        table = _TABLES["symbol"]
+        table = _SYMBOL_SIGNS
     elif _ORNAMENT_NAME.match(font):
-        table = _TABLES["ornaments" if re.search(r"web|[23]$", font, re.I) else "wingdings"]
+        table = _ORNAMENT_SIGNS if re.search(r"web|[23]$", font, re.I) else _WINGDINGS_SIGNS
     else:
         return text
     return "".join(c if private_only and ord(c) < _PRIVATE else table.get(ord(c), c) for c in text)

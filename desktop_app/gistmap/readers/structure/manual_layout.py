@@ -7,19 +7,20 @@ from itertools import groupby
 
 from gistmap.language.sentences import ends_sentence
 from gistmap.language.words import word_count
-from gistmap.readers import bullets, limits, not_prose, omissions
+from gistmap.readers import limits, omissions
 from gistmap.readers.omissions import Omissions
-from gistmap.readers.passages import Passage, Run
+from gistmap.readers.passages import Passage, TextRun
+from gistmap.readers.structure import bullets, prose_filter
 
 BREAK = "\u2028"  # A line break that the author typed.
 SHORT_LINE = 60
 
 
-def lines_of(runs: Sequence[Run]) -> list[list[Run]]:
+def lines_of(runs: Sequence[TextRun]) -> list[list[TextRun]]:
     """A paragraph, cut at each typed break that does not merely wrap a sentence."""
     if not any(BREAK in run.text for run in runs):
         return [list(runs)] if any(run.text.strip() for run in runs) else []
-    lines: list[list[Run]] = [[]]
+    lines: list[list[TextRun]] = [[]]
     for run in runs:
         for turn, text in enumerate(run.text.split(BREAK)):
             if turn:
@@ -32,7 +33,7 @@ def lines_of(runs: Sequence[Run]) -> list[list[Run]]:
         if not before or is_cut or ends_sentence(before) or bullets.TYPED.match(text.lstrip()):
             parts.append(line)
         else:
-            parts[-1] += [Run(" "), *line]
+            parts[-1] += [TextRun(" "), *line]
         before = text.strip()
     return [part for part in parts if any(run.text.strip() for run in part)]
 
@@ -62,7 +63,7 @@ def from_tables(passages: Sequence[Passage], omitted: Omissions) -> Iterator[Pas
             yield Passage(f"{name}: {cells[1].text}", depth=1, marked=[name], size=cells[1].size)
             continue
         for cell in cells:
-            if row is None or cell.level or cell.depth or not not_prose.is_scrap(cell.text):
+            if row is None or cell.level or cell.depth or not prose_filter.is_scrap(cell.text):
                 yield cell
             else:
                 omitted.add(omissions.TABLES, [cell.text])

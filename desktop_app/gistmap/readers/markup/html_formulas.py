@@ -3,12 +3,13 @@
 import re
 from typing import Any
 
-from gistmap.readers import formulas, omissions
-from gistmap.readers.omissions import Omissions
+from gistmap.readers.notation import formulas
+from gistmap.readers.omissions import FORMULAS, Omissions
 
 _HOLDERS = {"katex", "katex-display", "mwe-math-element", "MathJax", "MathJax_CHTML", "MathJax_SVG", "MathJax_Display"}
 _PICTURES = {"math", "latex", "tex", "equation_image", "texrender"}  # With their LaTeX as alternative text.
 _UNSTORABLE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")  # lxml reads these, and refuses to be given them.
+_OPENING = re.compile(r"\\[(\[]|\$\$")
 _TYPED = re.compile(r"\\\((.{1,500}?)\\\)", re.S)
 _DISPLAYED = re.compile(r"\\\[.{1,2000}?\\\]|\$\$[^$]{1,2000}\$\$", re.S)
 
@@ -24,15 +25,15 @@ def replace(root: Any, omitted: Omissions) -> None:
             element.clear(keep_tail=True)
         elif (found := _formula(element, classes)) is not None:
             latex, is_displayed = found
-            omitted.add(omissions.FORMULAS, [latex] * is_displayed)
+            omitted.add(FORMULAS, [latex] * is_displayed)
             element.clear(keep_tail=True)
             element.tag = "span"
             element.text = " " if is_displayed else formulas.inline(_UNSTORABLE.sub(" ", latex)) or formulas.UNREADABLE
         elif element.tag not in ("pre", "code", "script", "style"):
-            if _has_typed(element.text):
+            if _OPENING.search(element.text or ""):
                 element.text = _typed(element.text, omitted)
             for child in element:
-                if _has_typed(child.tail):
+                if _OPENING.search(child.tail or ""):
                     child.tail = _typed(child.tail, omitted)
                 pending.append(child)
 
@@ -52,12 +53,8 @@ def _formula(element: Any, classes: set[str]) -> tuple[str, bool] | None:
     return formulas.from_mathml(math), is_displayed or math.get("display") == "block"
 
 
-def _has_typed(text: str | None) -> bool:
-    return text is not None and ("\\" in text or "$$" in text)
-
-
 def _typed(text: str, omitted: Omissions) -> str:
-    """As a page holds formulas before MathJax has run."""
+    """Convert the LaTeX that a page holds as plain text until MathJax has run."""
     text = _UNSTORABLE.sub(" ", text)
-    omitted.add(omissions.FORMULAS, _DISPLAYED.findall(text))
+    omitted.add(FORMULAS, _DISPLAYED.findall(text))
     return _TYPED.sub(lambda match: formulas.inline(match[1]), _DISPLAYED.sub(" ", text))

@@ -9,7 +9,7 @@ OPEN_BLOCKS = 60  # The most that a line is compared with, so that a page of sca
 
 
 @dataclass(eq=False)
-class Block:
+class TextBlock:
     lines: list[Line]
     left: float
     top: float
@@ -17,7 +17,7 @@ class Block:
     bottom: float
 
 
-def blocks_of(lines: Sequence[Line], leading: float) -> list[Block]:
+def blocks_of(lines: Sequence[Line], leading: float) -> list[TextBlock]:
     """In reading order. `leading` is the document's usual step from line to line, in type sizes."""
     ordered = []
     stack = [_stack(lines, leading)]
@@ -33,9 +33,9 @@ def blocks_of(lines: Sequence[Line], leading: float) -> list[Block]:
     return ordered
 
 
-def _stack(lines: Sequence[Line], leading: float) -> list[Block]:
-    blocks: list[Block] = []
-    open_blocks: list[Block] = []
+def _stack(lines: Sequence[Line], leading: float) -> list[TextBlock]:
+    blocks: list[TextBlock] = []
+    open_blocks: list[TextBlock] = []
     reach = max(1.45, 1.15 * leading)
     for line in sorted(lines, key=lambda line: (round(line.baseline), line.left)):
         open_blocks = [b for b in open_blocks[-OPEN_BLOCKS:] if line.top - b.bottom < (reach - 1) * b.lines[-1].size]
@@ -46,7 +46,7 @@ def _stack(lines: Sequence[Line], leading: float) -> list[Block]:
             block.left, block.right = min(block.left, line.left), max(block.right, line.right)
             block.bottom = line.bottom
         else:
-            blocks.append(Block([line], line.left, line.top, line.right, line.bottom))
+            blocks.append(TextBlock([line], line.left, line.top, line.right, line.bottom))
             open_blocks = [*(block for block in open_blocks if block not in above), blocks[-1]]
     return blocks
 
@@ -55,14 +55,14 @@ def _alike(upper: Line, lower: Line) -> bool:
     return abs(upper.size - lower.size) <= 0.12 * upper.size
 
 
-def _columns(blocks: list[Block]) -> list[list[Block]]:
+def _columns(blocks: list[TextBlock]) -> list[list[TextBlock]]:
     return _cut(blocks, lambda block: (block.left, block.right))
 
 
-def _bands(blocks: list[Block]) -> list[list[Block]]:
+def _bands(blocks: list[TextBlock]) -> list[list[TextBlock]]:
     """Rows of blocks. Those that share a gutter stay together, or a gap in both columns would interleave them."""
-    bands: list[list[Block]] = []
-    columns: list[list[Block]] = []  # Of the last band.
+    bands: list[list[TextBlock]] = []
+    columns: list[list[TextBlock]] = []  # Of the last band.
     for row in _cut(blocks, lambda block: (block.top + 1, block.bottom - 1)):
         joined = _columns([*map(_hull, columns), *row])
         opens = len(columns) > 1 or (columns and len(joined) == len(_columns(row)) and len(bands[-1]) == 1)
@@ -75,12 +75,12 @@ def _bands(blocks: list[Block]) -> list[list[Block]]:
     return bands
 
 
-def _hull(blocks: list[Block]) -> Block:
-    return Block([], min(block.left for block in blocks), 0, max(block.right for block in blocks), 0)
+def _hull(blocks: list[TextBlock]) -> TextBlock:
+    return TextBlock([], min(block.left for block in blocks), 0, max(block.right for block in blocks), 0)
 
 
-def _cut(blocks: list[Block], extent: Callable[[Block], tuple[float, float]]) -> list[list[Block]]:
-    parts: list[list[Block]] = []
+def _cut(blocks: list[TextBlock], extent: Callable[[TextBlock], tuple[float, float]]) -> list[list[TextBlock]]:
+    parts: list[list[TextBlock]] = []
     reached = 0.0
     for block in sorted(blocks, key=extent):
         start, end = extent(block)

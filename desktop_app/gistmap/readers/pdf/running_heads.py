@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from gistmap.language.sentences import ends_sentence
-from gistmap.readers.pdf.lines import Line, Page, letters
+from gistmap.readers.pdf.lines import Line, TextPage, letters
 
 MARGIN = 0.2  # A share of the page's height. LaTeX sets its running heads this far in.
 EDGE = 0.1
@@ -15,8 +15,8 @@ _COPYRIGHT = re.compile(r"(?:Copyright )?©|Copyright \d|ISBN\b")
 IMPRINT = re.compile(r"©|https?://|www\.|\bdoi\b|\w@\w|(?i:copyright|rights reserved|licen[cs]ed under)")
 
 
-def remove(pages: Sequence[Page], body: float) -> None:
-    """Furniture comes back at one height. So does a header whose words change, beside or between lines that do not."""
+def remove(pages: Sequence[TextPage], body: float) -> None:
+    """Remove lines that recur at one height, and changing headers at a height where most lines recur."""
     heights: dict[int, list[Line]] = defaultdict(list)
     for page in pages:
         for line in _outermost(page):
@@ -24,7 +24,7 @@ def remove(pages: Sequence[Page], body: float) -> None:
     gone: set[Line] = set()
     for height, lines in heights.items():
         near = [line for step in (-1, 0, 1) for line in heights.get(height + step, ())]
-        printed: dict[str, set[Page]] = defaultdict(set)
+        printed: dict[str, set[TextPage]] = defaultdict(set)
         for line in near:
             printed[letters(line.text)].add(line.page)
         repeated = {line for line in near if _repeats(line, len(printed[letters(line.text)]), len(pages), body)}
@@ -35,7 +35,7 @@ def remove(pages: Sequence[Page], body: float) -> None:
         page.lines = [line for line in page.lines if line not in gone]
 
 
-def remove_front_matter(pages: Sequence[Page]) -> None:
+def remove_front_matter(pages: Sequence[TextPage]) -> None:
     """A book's title pages, up to and with its copyright page."""
     opening = list(takewhile(lambda page: page.number <= 8 and not any(line.level for line in page.lines), pages))
     for end, page in enumerate(opening if pages[-1].number > 40 else ()):
@@ -45,7 +45,7 @@ def remove_front_matter(pages: Sequence[Page]) -> None:
             return
 
 
-def _outermost(page: Page) -> list[Line]:
+def _outermost(page: TextPage) -> list[Line]:
     """The lines of the first and last three rows that lie in the margins."""
     rows = sorted({round(line.baseline) for line in page.lines})
     outer = {row for row in rows[:3] if row < MARGIN * page.height}
@@ -75,7 +75,7 @@ def _stands_apart(line: Line) -> bool:
 
 
 def _is_stamp(line: Line, body: float) -> bool:
-    """What is furniture even on a single page."""
+    """Whether the line is a page number or an imprint, which needs no second page to tell."""
     at_edge = not EDGE < line.baseline / line.page.height < 1 - EDGE
     if at_edge and line.size <= 1.1 * body and _PAGE_NUMBER.fullmatch(line.text):
         return True

@@ -10,7 +10,7 @@ from lxml import etree
 
 from gistmap.core.errors import GistmapError
 from gistmap.readers import limits
-from gistmap.readers.markup import Element
+from gistmap.readers.markup.html_text import Element
 
 _BROKEN = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError)
 # What python-docx and python-pptx raise when a part or an element that they count on is missing.
@@ -21,7 +21,7 @@ _MARKUP = (".xml", ".rels", ".html", ".xhtml", ".htm", ".opf")
 
 @contextmanager
 def opened(data: bytes, kind: str, *errors: type[Exception]) -> Iterator[zipfile.ZipFile]:
-    """Whatever goes wrong with the archive or its parts, in this block too, becomes one message."""
+    """Open an archive. Any fault in it or its parts, also within the `with` block, becomes one message."""
     expected: tuple[type[Exception], ...] = (*_BROKEN, *_MALFORMED, *errors)
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -58,7 +58,7 @@ def choose_alternatives(root: Element) -> None:
 
 
 def lineage(styles: Mapping[str, Element], key: str | None, parent: Callable[[Element], str | None]) -> list[Element]:
-    """A style and those that it is based on, the eldest first."""
+    """A style and those that it is based on, the base style first."""
     chain: dict[str, Element] = {}
     while key is not None and key in styles and key not in chain:
         chain[key] = styles[key]

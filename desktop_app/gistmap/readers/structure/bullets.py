@@ -1,4 +1,4 @@
-"""What opens an item of a list that has no markup."""
+"""The bullets and labels of lists that have no markup."""
 
 import re
 
@@ -10,6 +10,6 @@ def _bullet(others: str) -> re.Pattern[str]:
     return re.compile(rf"(?:(?:{_LABELS}|{others})(?=\s)|[{_SYMBOLS}])\s*")
 
 
-# Each has the signs that mislead in the other: a typed "—" opens dialogue, and a printed "+" carries on a formula.
+# "—" is a bullet only in a PDF, as a typed one opens dialogue. "+" is one only when typed, as formulas wrap at it.
 TYPED = _bullet(r"\+|o(?=\t| {2})")
 PRINTED = _bullet("—")

@@ -9,9 +9,12 @@ from lxml import etree
 from gistmap.core.scripts import subscript, superscript
 from gistmap.language.sentences import ends_sentence
 from gistmap.language.words import word_count
-from gistmap.readers import css, limits, omissions, symbol_fonts, typed_layout, web_formulas
+from gistmap.readers import limits, omissions
+from gistmap.readers.markup import css, html_formulas
+from gistmap.readers.notation import symbol_fonts
 from gistmap.readers.omissions import Omissions
-from gistmap.readers.passages import Passage, Run, passage_of
+from gistmap.readers.passages import Passage, TextRun, passage_of
+from gistmap.readers.structure import manual_layout
 
 Element = Any  # lxml's own class is private.
 
@@ -34,8 +37,8 @@ _SHIFT = "data-gistmap-shift"  # On an element that CSS raises or lowers.
 _SIGNS = re.compile(r"[={}<>$#_\\]|\w\(")
 
 
-class _Place(NamedTuple):
-    """What the elements around a text make of it."""
+class _Context(NamedTuple):
+    """The formatting that a text inherits from the elements around it."""
 
     level: int = 0
     depth: int = 0
@@ -56,7 +59,7 @@ def parse(html: str, omitted: Omissions, sheets: Callable[[str], str] = lambda h
     root = etree.fromstring(html.encode(errors="replace"), parser) if html.strip() else None
     if root is None:
         return etree.Element("html")
-    web_formulas.replace(limits.within_nesting(root), omitted)
+    html_formulas.replace(limits.within_nesting(root), omitted)
     texts = [
         sheet.text or "" if sheet.tag == "style" else sheets(sheet.get("href", ""))
         for sheet in root.iter("style", "link")
@@ -95,7 +98,7 @@ def _is_hidden(element: Element, style: css.Style) -> bool:
 
 
 def is_speaker_note(element: Element) -> bool:
-    """As reveal.js, Pandoc and Quarto mark them."""
+    """Whether the element holds notes, as reveal.js, Pandoc and Quarto mark them."""
     classes = element.get("class", "").split()
     if "speaker-notes" in classes or (element.tag == "aside" and "notes" in classes):
         return True
@@ -106,46 +109,46 @@ def is_speaker_note(element: Element) -> bool:
 
 def passages(root: Element, omitted: Omissions) -> list[Passage]:
     found: list[Passage] = []
-    runs: list[Run] = []
+    runs: list[TextRun] = []
 
-    def close(place: _Place) -> None:
-        for line in [runs] if place.level else typed_layout.lines_of(runs):
-            passage = passage_of(line, level=0 if place.is_speaker_note else place.level, depth=place.depth)
-            passage.row, passage.is_speaker_note = place.row, place.is_speaker_note
+    def close(context: _Context) -> None:
+        for line in [runs] if context.level else manual_layout.lines_of(runs):
+            passage = passage_of(line, level=0 if context.is_speaker_note else context.level, depth=context.depth)
+            passage.row, passage.is_speaker_note = context.row, context.is_speaker_note
             found.append(passage)
         runs.clear()
 
-    def add(text: str | None, place: _Place) -> None:
-        if text:
-            runs.append(Run(symbol_fonts.decoded(text, place.font), place.bold, place.italic, shift=place.shift))
+    def add(text: str | None, context: _Context) -> None:
+        shown = symbol_fonts.decoded(text or "", context.font)
+        runs.append(TextRun(shown, context.bold, context.italic, shift=context.shift))
 
-    def visit(element: Element, outer: _Place) -> None:
-        place = _within(outer, element)
-        is_block = element.tag in _BLOCKS or place.is_speaker_note != outer.is_speaker_note
+    def visit(element: Element, outer: _Context) -> None:
+        context = _within(outer, element)
+        is_block = element.tag in _BLOCKS or context.is_speaker_note != outer.is_speaker_note
         if is_block:
             close(outer)
-        if (kind := _left_out_as(element, place)) is not None:
+        if (kind := _left_out_as(element, context)) is not None:
             omitted.add(kind, _texts(element) if kind else ())
             return
-        if outer.shift and place.shift and _own_shift(element):  # An exponent's own exponent.
-            add((superscript if place.shift > 0 else subscript)("".join(element.itertext())), outer)
+        if outer.shift and context.shift and _own_shift(element):  # An exponent's own exponent.
+            add((superscript if context.shift > 0 else subscript)("".join(element.itertext())), outer)
             return
-        add(typed_layout.BREAK if element.tag == "br" else element.text, place)
+        add(manual_layout.BREAK if element.tag == "br" else element.text, context)
         for child in element:
-            visit(child, place)
-            add(child.tail, place)
+            visit(child, context)
+            add(child.tail, context)
         if is_block:
-            close(place)
+            close(context)
 
-    visit(root, _Place())
-    close(_Place())
-    typed_layout.nest_bullets(found)
-    return list(typed_layout.from_tables([passage for passage in found if passage.text.strip()], omitted))
+    visit(root, _Context())
+    close(_Context())
+    manual_layout.nest_bullets(found)
+    return list(manual_layout.from_tables([passage for passage in found if passage.text.strip()], omitted))
 
 
-def _within(outer: _Place, element: Element) -> _Place:
+def _within(outer: _Context, element: Element) -> _Context:
     tag = element.tag
-    return _Place(
+    return _Context(
         _HEADINGS.get(tag, outer.level),
         outer.depth + (tag in _LISTS or tag == "dd"),
         outer.bold or tag in ("b", "strong", "dfn"),
@@ -165,10 +168,10 @@ def _texts(element: Element) -> list[str]:
     return list(element.xpath(".//text()[not(parent::script or parent::style)]"))
 
 
-def _left_out_as(element: Element, place: _Place) -> str | None:
+def _left_out_as(element: Element, context: _Context) -> str | None:
     """The kind of text that it is, if it is not read. The kind is empty for what nobody would miss."""
     tag = element.tag
-    if place.shift > 0 and (tag == "a" or (_own_shift(element) and element.getparent().tag == "a")):
+    if context.shift > 0 and (tag == "a" or (_own_shift(element) and element.getparent().tag == "a")):
         link = element if tag == "a" else element.getparent()
         is_mark = (
             "#" in link.get("href", "") and "".join(link.itertext()).strip() == "".join(element.itertext()).strip()

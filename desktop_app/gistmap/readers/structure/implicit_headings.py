@@ -43,7 +43,7 @@ def promote(passages: list[Passage]) -> None:
         look = (passage.size > body + 1.5 and passage.size, in_capitals(text), passage.bold)
         if not passage.level and (not passage.depth or look[0]) and any(look) and could_be_heading(text):
             looks[i] = (*look, -(number_depth(text) or 9))
-    if len(looks) > max(3, len(passages) * 2 // 3):  # It is the document's ordinary type.
+    if len(looks) > max(3, len(passages) * 2 // 3):  # So many lines look like this that it is the body type.
         return
     ranks = {look: rank for rank, look in enumerate(sorted(set(looks.values()), reverse=True))}
     above = 0
@@ -54,8 +54,8 @@ def promote(passages: list[Passage]) -> None:
             above = passage.level
 
 
-def without_idle(passages: list[Passage]) -> list[Passage]:
-    """Less the guessed headings that head nothing, such as an author's name, and a bare "Chapter 3" above its title."""
+def without_empty(passages: list[Passage]) -> list[Passage]:
+    """Drop guessed headings with no text under them, such as an author's name, and a "Chapter 3" above a title."""
     if 2 * sum(passage.guessed for passage in passages) > len(passages):
         return passages
     kept: list[Passage] = []

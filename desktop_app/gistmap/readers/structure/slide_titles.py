@@ -1,4 +1,4 @@
-"""One heading for a slide and its sequels."""
+"""Merges a slide with those that continue it."""
 
 import re
 
@@ -10,7 +10,7 @@ _SEQUEL = re.compile(
 
 
 def merged(passages: list[Passage]) -> list[Passage]:
-    """Without the titles that repeat the one before, and the lines that are shown again under them."""
+    """Drop each title that repeats the one before, and the lines that are shown again under it."""
     kept: list[Passage] = []
     title = None
     shown: set[str] = set()

@@ -16,18 +16,8 @@ _ESCAPES = str.maketrans(
 )
 _ITALIC = re.compile("[\U0001d434-\U0001d467\U0001d6e2-\U0001d71bℎ]")
 _FUNCTION = re.compile(r"(?:arc)?(?:sin|cos|tan)|sinh|cosh|tanh|sec|csc|cot|log|ln|exp|lim|min|max|det|gcd")
-_ACCENTS = {
-    sign: name
-    for name, signs in {
-        "hat": "^ˆ\u0302",
-        "bar": "¯‾―_\u0304\u0305",
-        "vec": "→\u20d7",
-        "dot": "˙\u0307",
-        "ddot": "¨\u0308",
-        "tilde": "~˜\u0303",
-    }.items()
-    for sign in signs
-}
+_MARKS = {"hat": "^ˆ\u0302", "bar": "¯‾―_\u0304\u0305", "vec": "→\u20d7", "dot": "˙\u0307", "ddot": "¨\u0308"}
+_ACCENTS = {sign: name for name, signs in (_MARKS | {"tilde": "~˜\u0303"}).items() for sign in signs}
 _WHOLE = re.compile(r".|[\d.,]+|\w+|\\[a-z]+ |[^\\^_+−-]*[)\]]|\(.*\)")
 
 

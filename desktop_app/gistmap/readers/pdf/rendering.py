@@ -22,7 +22,7 @@ _GRAIN = 100_000  # pdfium places points only in whole pixels, so they are place
 _SURE = 4  # Letters in a row that cannot match by chance.
 
 
-class Word(NamedTuple):
+class WordBox(NamedTuple):
     start: int  # In `Document.text`.
     end: int
     box: Box
@@ -35,13 +35,13 @@ class Pixels(NamedTuple):
     stride: int
 
 
-class Printed:
+class PdfRenderer:
     def __init__(self, data: bytes, password: str | None) -> None:
         self._data, self._password = data, password
         with PDFIUM, closing(pdfium.PdfDocument(data, password=password)) as source:
             self.sizes: list[tuple[float, float]] = [source.get_page_size(index) for index in range(len(source))]
 
-    def page(self, number: int, width: int, passages: Sequence[Heading | Sentence]) -> tuple[Pixels, list[Word]]:
+    def page(self, number: int, width: int, passages: Sequence[Heading | Sentence]) -> tuple[Pixels, list[WordBox]]:
         with PDFIUM, closing(pdfium.PdfDocument(self._data, password=self._password)) as source:
             page = source[number - 1]
             bitmap = page.render(
@@ -56,14 +56,14 @@ class Printed:
         return pixels, prose + [word for p in passages if isinstance(p, Heading) for word in _found(p, rest, number)]
 
 
-def find(original: Original, folder: Path | None) -> Printed | None:
+def find(original: Original, folder: Path | None) -> PdfRenderer | None:
     """The same file, where it was or in this folder."""
     places = Path(original.path), file_registry.recall("originals", original.sha256), folder and folder / original.name
     for path in filter(None, places):
         try:
             data = path.read_bytes() if path.is_file() and path.stat().st_size <= limits.FILE_BYTES else b""
             if hashlib.sha256(data).hexdigest() == original.sha256:
-                return Printed(data, original.password)
+                return PdfRenderer(data, original.password)
         except (OSError, ValueError, pdfium.PdfiumError):
             continue
     return None
@@ -82,8 +82,8 @@ def _printed_words(page: pdfium.PdfPage, number: int) -> Iterator[tuple[str, Box
             yield match[0], Box(number, min(xs), min(ys), max(xs), max(ys))
 
 
-def _found(passage: Heading | Sentence, printed: list[tuple[str, Box]], number: int) -> list[Word]:
-    """A sentence knows its lines, which it shares with its neighbours. A heading knows only its page."""
+def _found(passage: Heading | Sentence, printed: list[tuple[str, Box]], number: int) -> list[WordBox]:
+    """Where the words of a passage are printed. A sentence is sought in its lines, and a heading in its page."""
     own = [(letter, passage.start + i) for i, character in enumerate(passage.text) for letter in _letters(character)]
     lines = [box for box in passage.boxes if box.page == number] if isinstance(passage, Sentence) else None
     words = printed if lines is None else [word for line in lines for word in printed if _holds(line, word[1])]
@@ -100,8 +100,8 @@ def _found(passage: Heading | Sentence, printed: list[tuple[str, Box]], number: 
     for a, b, size in runs:
         for step in range(size):
             offsets.setdefault(theirs[b + step][1], []).append(own[a + step][1])
-    found = [Word(places[0], places[-1] + 1, box) for box, places in offsets.items()]
-    return found or [Word(passage.start, passage.end, line) for line in lines or ()]  # A scan has only its lines.
+    found = [WordBox(places[0], places[-1] + 1, box) for box, places in offsets.items()]
+    return found or [WordBox(passage.start, passage.end, line) for line in lines or ()]  # A scan has only its lines.
 
 
 def _letters(text: str) -> str:

@@ -1,11 +1,12 @@
-"""Which reader a file needs. Its contents decide, so that a misnamed file is read all the same."""
+"""Chooses a reader by the contents of a file, so that a misnamed file is read all the same."""
 
 import re
 
 from gistmap.core import plugins
 from gistmap.core.decoding import decode
 from gistmap.core.errors import GistmapError
-from gistmap.readers import archive, limits, subtitles
+from gistmap.readers import limits, subtitles
+from gistmap.readers.markup import archive
 from gistmap.readers.passages import Extract, Request
 
 _PACKED = {".pdf": "PDF", ".docx": "Word document", ".odt": "text document", ".pptx": "presentation", ".epub": "e-book"}

@@ -1,12 +1,11 @@
-"""What is on the page but is not the document's argument: captions, code, contents lists, references, the index."""
+"""Tells prose from captions, code, contents lists, references and the index."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from gistmap.language.sentences import ends_sentence
 from gistmap.language.words import LETTERS, word_count
-from gistmap.readers import omissions
-from gistmap.readers.omissions import Omissions
+from gistmap.readers.omissions import APPARATUS, CAPTIONS, CODE, Omissions
 from gistmap.readers.passages import Passage
 
 _NUMBERED = r"(?:[\dA-Z]{1,2}[\d.]*\s+)?"
@@ -44,7 +43,7 @@ def is_caption(text: str) -> bool:
 
 
 def is_closed(text: str) -> bool:
-    """It ends a sentence, or leads into a list."""
+    """Whether the text ends a sentence or leads into a list."""
     return ends_sentence(text) or text.endswith(":")
 
 
@@ -56,8 +55,8 @@ def is_scrap(text: str, *, on_slide: bool = False) -> bool:
     return word_count(text) < (2 if ends_sentence(text) else 4 if on_slide or text.endswith(":") else 6)
 
 
-def without(passages: Sequence[Passage], omitted: Omissions) -> list[Passage]:
-    """The passages that are the document's own prose and headings. All of them, if none is."""
+def only_prose(passages: Sequence[Passage], omitted: Omissions) -> list[Passage]:
+    """Keep the prose and headings. A document with no prose keeps every passage."""
     kept, dropped = [], Omissions()
     for passage in _outside_apparatus(passages, dropped):
         if kind := _stray_kind(passage):
@@ -71,25 +70,25 @@ def without(passages: Sequence[Passage], omitted: Omissions) -> list[Passage]:
 
 
 def without_code(passages: Sequence[Passage], omitted: Omissions) -> list[Passage]:
-    """Less what is set in a typewriter face, unless that is the document's ordinary type."""
+    """Drop passages in a typewriter face, unless most of the document is set in one."""
     prose = [passage for passage in passages if passage.level or not passage.code]
     if 4 * sum(len(p.text) for p in prose) <= sum(len(p.text) for p in passages):
         return list(passages)
-    omitted.add(omissions.CODE, (passage.text for passage in passages if passage.code and not passage.level))
+    omitted.add(CODE, (passage.text for passage in passages if passage.code and not passage.level))
     return prose
 
 
 def _stray_kind(passage: Passage) -> str | None:
     text = passage.text
     if is_caption(text):
-        return omissions.CAPTIONS
+        return CAPTIONS
     if _CONTENTS_LINE.search(text):
-        return omissions.APPARATUS
+        return APPARATUS
     if passage.level:
         return None
     is_open = text.endswith(")") or not ends_sentence(text)
     if not passage.depth and is_open and _CODE.match(text[:300]) and not _reads_as_words(text):
-        return omissions.CODE
+        return CODE
     is_address = text.count(" ") < 4 and any(_ADDRESS.fullmatch(word[:200]) for word in text.split())
     return "addresses" if is_address else None
 
@@ -111,7 +110,7 @@ def _outside_apparatus(passages: Sequence[Passage], omitted: Omissions) -> Itera
             is_topic = 2 * sum(len(text) for text in section if _is_prose(text)) > sum(map(len, section))
             cites = 3 * sum(bool(_CITES.search(text)) for text in section) >= len(section)
             if not is_topic and (cites or not _AMBIGUOUS.fullmatch(heading.text)):
-                omitted.add(omissions.APPARATUS, section)
+                omitted.add(APPARATUS, section)
                 start = end
                 continue
         yield from passages[start:end]

@@ -1,0 +1,1 @@
+"""The archives, XML, HTML and CSS that documents are made of."""

@@ -1,0 +1,1 @@
+"""Exponents, symbols and formulas as plain text."""

@@ -1,0 +1,1 @@
+"""Headings, lists and prose, where a document has no markup for them."""
