@@ -41,7 +41,7 @@ def touching(box: Edges, obstacles: list[Edges]) -> list[Edges]:
 
 
 def pierced(start: Point, end: Point, obstacles: list[Edges]) -> int:
-    """How many of them a straight line runs through."""
+    """How many of the obstacles a straight line runs through."""
     (x, y), across, down = start, end[0] - start[0], end[1] - start[1]
     return sum(
         abs(across * (top + bottom - 2 * y) - down * (left + right - 2 * x))

@@ -29,23 +29,23 @@ class Label:
 
 
 @thread_cache
-def label(text: str, look: Tier, style: Style = PLAIN, runs: tuple[Run, ...] = ()) -> Label:
+def label(text: str, tier: Tier, style: Style = PLAIN, runs: tuple[Run, ...] = ()) -> Label:
     report_again()  # Measuring text is most of the work of a layout.
     if text.startswith(BLANK):
         number = label(text[1:], _NUMBER)
-        return Label(number.lines, *(BLANK_CAPTION if look is CAPTION else BLANK_SIZE), is_blank=True)
+        return Label(number.lines, *(BLANK_CAPTION if tier is CAPTION else BLANK_SIZE), is_blank=True)
     text = text if len(text) <= MOST_SHOWN else text[:MOST_SHOWN] + "…"
-    lines = QTextLayout(text.replace("\n", "\u2028") or " ", font(look, text, style))
+    lines = QTextLayout(text.replace("\n", "\u2028") or " ", font(tier, text, style))
     lines.setCacheEnabled(True)
     if runs:
         lines.setFormats([_range(text, run) for run in runs])
-    lines.setTextOption(_option(look.centred, is_right_to_left(text)))
+    lines.setTextOption(_option(tier.centred, is_right_to_left(text)))
     # The longer the text the wider its lines, so that a sentence is a block and not a column.
-    shortest, longest = look.line
-    ems = min(longest, max(shortest, 2.3 * math.sqrt(len(text)) - 6 * look.centred))
+    shortest, longest = tier.line
+    ems = min(longest, max(shortest, 2.3 * math.sqrt(len(text)) - 6 * tier.centred))
     unbroken = max(map(QFontMetricsF(lines.font()).horizontalAdvance, LONG_WORD.findall(text)), default=0) + 2
     width, _ = _wrap(lines, max(unbroken, ems * lines.font().pixelSize()))
-    if look.centred and (count := lines.lineCount()) > 1 and " " in text:  # So that no small word is left by itself.
+    if tier.centred and (count := lines.lineCount()) > 1 and " " in text:  # So that no small word is left by itself.
         longest_word = max(map(QFontMetricsF(lines.font()).horizontalAdvance, text.split()), default=0) + 2
         for share in (0.7, 0.8, 0.9):
             evened, _ = _wrap(lines, max(min(width, longest_word), share * width))
@@ -74,6 +74,11 @@ def _range(text: str, run: Run) -> QTextLayout.FormatRange:
 def caption_size(text: str) -> tuple[float, float]:
     words = label(text, CAPTION)
     return words.width + 2 * CAPTION.padding[0], words.height + 2 * CAPTION.padding[1]
+
+
+def caption_room(text: str) -> float:
+    """The length of stem that a link's label and its arrow take."""
+    return caption_size(text)[0] + 18 if text else 0
 
 
 @cache

@@ -7,11 +7,11 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPolygonF
 
 from gistmap.core.progress import report_again
 from gistmap.drawing import pictures
-from gistmap.drawing.blocks import BADGE_RADIUS, ICON_GAP, icon_step, marks_of
 from gistmap.drawing.labels import Label, label
-from gistmap.drawing.layout import Layout, Shape
+from gistmap.drawing.layout import Layout
+from gistmap.drawing.layouts.arrangement import BADGE_RADIUS, Shape
+from gistmap.drawing.pictures import ICON_GAP, icon_step, marks_of
 from gistmap.drawing.routing import Route, routes
-from gistmap.drawing.stems import stem
 from gistmap.drawing.style import CAPTION, CONCEPT, TIERS, Theme, blend, fill_and_ink, hue
 
 SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
@@ -30,80 +30,73 @@ def paint(painter: QPainter, layout: Layout, visible: QRectF, theme: Theme, writ
 
 def paint_shapes(painter: QPainter, shapes: list[Shape], visible: QRectF, theme: Theme, write: Write = _write) -> None:
     for shape in shapes:
-        if shape.block.children:
+        if shape.subtree.children:
             report_again()
             _paint_stems(painter, shape, visible, theme)
     for shape in shapes:
         report_again()
         paint_node(painter, shape, theme, write)
-        if shape.node.folded and not shape.block.children:
+        if shape.node.folded and not shape.subtree.children:
             paint_badge(painter, shape, theme)
 
 
 def paint_links(painter: QPainter, layout: Layout, visible: QRectF, theme: Theme, write: Write = _write) -> None:
     links = [route for route in routes(layout) if visible.intersects(route.path.controlPointRect() | route.caption)]
-    for route in links:  # Over the nodes, as a link that came out from under one would seem to start there.
-        is_said = route.link.label or route.link.typed
-        colour = QColor(theme.faint) if is_said else blend(QColor(theme.faint), QColor(theme.paper), 0.55)
-        paint_arrow(
-            painter, route, QPen(colour, 1.5, Qt.PenStyle.SolidLine if route.is_solid else Qt.PenStyle.DashLine)
-        )
-    for route in {route.caption.getRect(): route for route in links}.values():  # The links of a fan share one.
+    faint = QColor(theme.faint)
+    for route in links:  # Links lie over the nodes, as one that came out from under a node would seem to start there.
+        colour = faint if route.link.label or route.link.typed else blend(faint, QColor(theme.paper), 0.55)
+        line = Qt.PenStyle.SolidLine if route.is_solid else Qt.PenStyle.DashLine
+        paint_arrow(painter, route, QPen(colour, 1.5, line))
+    for route in {route.caption.getRect(): route for route in links}.values():  # A shared label is painted once.
         paint_caption(painter, route, theme, write)
 
 
 def paint_node(painter: QPainter, shape: Shape, theme: Theme, write: Write = _write) -> None:
-    block, rect = shape.block, shape.rect
-    node, look = block.node, block.setting.look
-    fill, ink = fill_and_ink(look, block.setting.colour, node.style, theme)
-    if block.label.is_blank:
+    subtree, rect, node, tier = shape.subtree, shape.rect, shape.subtree.node, shape.subtree.inherited.tier
+    fill, ink = fill_and_ink(tier, subtree.inherited.colour, node.style, theme)
+    if subtree.label.is_blank:
         fill, ink = QColor(theme.paper), QColor(theme.ink)
-        painter.setPen(QPen(hue(block.setting.colour, theme), 2))
-    elif theme.is_plain and look.tint:
-        painter.setPen(QPen(ink, (2.5, 1.6, 0.8, 0.5)[block.setting.level]))
-    elif look is CONCEPT:
-        painter.setPen(QPen(hue(block.setting.colour, theme), 2))
+    if theme.is_plain and tier.tint and not subtree.label.is_blank:
+        painter.setPen(QPen(ink, (2.5, 1.6, 0.8, 0.5)[subtree.inherited.level]))
     else:
-        painter.setPen(Qt.PenStyle.NoPen)
+        is_outlined = subtree.label.is_blank or tier is CONCEPT
+        painter.setPen(QPen(hue(subtree.inherited.colour, theme), 2) if is_outlined else Qt.PenStyle.NoPen)
     painter.setBrush(fill)
-    painter.drawRoundedRect(rect, look.radius, look.radius)
-    x, y = shape.x - block.label.width / 2, shape.y + block.height / 2 - look.padding[1] - block.label.height
+    painter.drawRoundedRect(rect, tier.radius, tier.radius)
+    x, y = shape.x - subtree.label.width / 2, shape.y + subtree.height / 2 - tier.padding[1] - subtree.label.height
     if node.picture:
         pixels, size = pictures.image(node.picture)
-        painter.drawImage(QRectF(QPointF(shape.x - size.width() / 2, rect.top() + look.padding[1]), size), pixels)
+        painter.drawImage(QRectF(QPointF(shape.x - size.width() / 2, rect.top() + tier.padding[1]), size), pixels)
     if node.icons or node.note or node.url:
-        x += (len(node.icons) - len(marks_of(node))) * icon_step(look) / 2
+        x += (len(node.icons) - len(marks_of(node))) * icon_step(tier) / 2
         for name, place in icon_places(shape):
             pictures.icon(name).render(painter, place)
     painter.setPen(ink)
-    write(painter, block.label, QPointF(x, y))
+    write(painter, subtree.label, QPointF(x, y))
 
 
 def icon_places(shape: Shape) -> list[tuple[str, QRectF]]:
-    """Its icons stand before the text, and the marks of a note and a web link after it."""
-    text, step = shape.block.label, icon_step(shape.look)
+    """A node's icons stand before the text, and the marks of a note and a web link after it."""
+    text, step = shape.subtree.label, icon_step(shape.tier)
     icons, marks = shape.node.icons, marks_of(shape.node)
     left = shape.x - (text.width + (len(icons) + len(marks)) * step) / 2
-    top = shape.rect.bottom() - shape.look.padding[1] - (text.height + step - ICON_GAP) / 2
+    top = shape.rect.bottom() - shape.tier.padding[1] - (text.height + step - ICON_GAP) / 2
     lefts = [left + n * step + (text.width + ICON_GAP) * (n >= len(icons)) for n in range(len(icons) + len(marks))]
     squares = (QRectF(x, top, step - ICON_GAP, step - ICON_GAP) for x in lefts)
     return list(zip([*icons, *marks], squares, strict=True))
 
 
 def paint_badge(painter: QPainter, shape: Shape, theme: Theme) -> None:
-    """How many children a fold hides, or the minus that would hide them."""
-    painter.setPen(QPen(hue(shape.block.setting.colour, theme), 1.5))
+    """The button that folds a node. It shows a minus, or the number of children that are folded away."""
+    painter.setPen(QPen(hue(shape.subtree.inherited.colour, theme), 1.5))
     painter.setBrush(QColor(theme.paper))
     painter.drawEllipse(shape.badge, BADGE_RADIUS, BADGE_RADIUS)
-    count = len(shape.node.children)
-    font = QFont()
+    count, font = len(shape.node.children), QFont()
     font.setPixelSize(TIERS[-1].type_size)  # No smaller than any other type, for print.
     painter.setFont(font)
     painter.setPen(QColor(theme.ink))
-    box = QRectF(shape.badge.x() - 20, shape.badge.y() - 20, 40, 40)
-    painter.drawText(
-        box, Qt.AlignmentFlag.AlignCenter, ("+" if count > 9 else str(count)) if shape.node.folded else "−"
-    )
+    text = ("+" if count > 9 else str(count)) if shape.node.folded else "−"
+    painter.drawText(QRectF(shape.badge.x() - 20, shape.badge.y() - 20, 40, 40), Qt.AlignmentFlag.AlignCenter, text)
 
 
 def paint_arrow(painter: QPainter, route: Route, pen: QPen) -> None:
@@ -126,10 +119,12 @@ def paint_caption(painter: QPainter, route: Route, theme: Theme, write: Write = 
 
 
 def _paint_stems(painter: QPainter, shape: Shape, visible: QRectF, theme: Theme) -> None:
-    block = shape.block
-    top, bottom = visible.top() - shape.y, visible.bottom() - shape.y
+    subtree, top, bottom = shape.subtree, visible.top() - shape.y, visible.bottom() - shape.y
     painter.translate(shape.x, shape.y)
-    for index, (child, (_, y)) in enumerate(zip(block.children, block.offsets, strict=True)):
+    for index, (child, (_, y)) in enumerate(zip(subtree.children, subtree.offsets, strict=True)):
         if (min(0, y) - 20 < bottom and top < max(0, y) + 20) or child.node.sums:
-            painter.fillPath(stem(block, index), hue(child.setting.colour, theme))
+            if index not in subtree.cache:
+                start, end = shape.arrangement.stem_ends(subtree, index)
+                subtree.cache[index] = shape.arrangement.stem(subtree, index, QPointF(*start), QPointF(*end))
+            painter.fillPath(subtree.cache[index], hue(child.inherited.colour, theme))
     painter.translate(-shape.x, -shape.y)

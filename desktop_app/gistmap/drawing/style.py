@@ -61,11 +61,11 @@ CAPTION = Tier(LABEL_TYPE, QFont.Weight.Normal, (4, 1), 4, 0, 0, 0, (0, 0), (LIN
 LONG_TEXT = 70  # Characters past which a node is a sentence, which large bold type would make hard to read.
 
 
-def font(look: Tier, text: str, style: Style = PLAIN) -> QFont:
+def font(tier: Tier, text: str, style: Style = PLAIN) -> QFont:
     is_long = len(text) > LONG_TEXT
-    weight = QFont.Weight.Normal if is_long and not look.centred else look.weight
+    weight = QFont.Weight.Normal if is_long and not tier.centred else tier.weight
     result = QFont()
-    result.setPixelSize(min(look.type_size, look.type_size // 2 + 7) if is_long else look.type_size)
+    result.setPixelSize(min(tier.type_size, tier.type_size // 2 + 7) if is_long else tier.type_size)
     result.setWeight(QFont.Weight.Bold if style.bold else weight)
     result.setItalic(style.italic)
     result.setStrikeOut(style.struck)
@@ -86,13 +86,14 @@ def hue(colour: str, theme: Theme) -> QColor:
 
 
 @lru_cache(maxsize=1000)
-def fill_and_ink(look: Tier, colour: str, style: Style, theme: Theme) -> tuple[QColor, QColor]:
+def fill_and_ink(tier: Tier, colour: str, style: Style, theme: Theme) -> tuple[QColor, QColor]:
     if theme.is_plain:
         return QColor("#e4e4e4" if style.fill else theme.paper), QColor(theme.ink)
-    tint = min(1, look.tint * 1.7) if theme.is_dark else look.tint
+    tint = min(1, tier.tint * 1.7) if theme.is_dark else tier.tint
     fill = QColor(style.fill) if style.fill else blend(hue(colour, theme), QColor(theme.paper), tint)
-    if style.ink and _contrast(ink := QColor(style.ink), fill) > 2.5:  # It was chosen against another background.
-        return fill, ink
+    darker, lighter = sorted((_luminance(QColor(style.ink)), _luminance(fill)))
+    if style.ink and (lighter + 0.05) / (darker + 0.05) > 2.5:  # The ink is kept only if it contrasts with the fill.
+        return fill, QColor(style.ink)
     return fill, QColor("white" if _luminance(fill) < 0.27 else DARK_INK)
 
 
@@ -104,8 +105,3 @@ def blend(colour: QColor, under: QColor, share: float) -> QColor:
 
 def _luminance(colour: QColor) -> float:
     return float(0.2126 * colour.redF() ** 2.2 + 0.7152 * colour.greenF() ** 2.2 + 0.0722 * colour.blueF() ** 2.2)
-
-
-def _contrast(one: QColor, other: QColor) -> float:
-    darker, lighter = sorted((_luminance(one), _luminance(other)))
-    return (lighter + 0.05) / (darker + 0.05)

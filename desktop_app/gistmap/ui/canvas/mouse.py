@@ -1,21 +1,21 @@
-"""Clicking and dragging on the map."""
+"""Clicking, dragging and drawing a link on the map."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-from PySide6.QtCore import QObject, QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QObject, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
 from gistmap.core import edits
 from gistmap.drawing import pictures
-from gistmap.drawing.layout import Shape
+from gistmap.drawing.layouts.arrangement import DropTarget, Shape
 from gistmap.drawing.painting import icon_places
 from gistmap.ui import arranging
 from gistmap.ui.canvas import hit_testing
-
-if TYPE_CHECKING:
-    from gistmap.ui.canvas.view import Canvas
+from gistmap.ui.canvas.map_view import MapView
+from gistmap.ui.canvas.typing_in_place import Typing
+from gistmap.ui.session import Session
 
 EDGE = 24  # A drag this near the edge of the view scrolls it.
 _ADDING = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
@@ -25,17 +25,21 @@ _ADDING = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifie
 class Drag:
     kind: Literal["paper", "band", "nodes"]
     start: QPointF  # On the plane.
-    shape: Shape | None = None  # That was pressed.
+    shape: Shape | None = None  # The node that was pressed.
     begun: bool = False
-    carried: set[str] = field(default_factory=set)
+    dragged: set[str] = field(default_factory=set)
 
 
 class Mouse(QObject):
-    def __init__(self, canvas: "Canvas") -> None:
-        super().__init__(canvas)
-        self._canvas, self._session = canvas, canvas.session
+    mark_clicked = Signal(str)  # The name of the icon: a note's or a web link's.
+    hinted = Signal(str)
+
+    def __init__(self, view: MapView, session: Session, typing: Typing) -> None:
+        super().__init__(view)
+        self._view, self._session, self._typing = view, session, typing
+        self.linking_from: str | None = None
         self.drag: Drag | None = None
-        self.landing: hit_testing.Landing | None = None
+        self.target: DropTarget | None = None
         self.hovered: str | None = None
         self._position = QPointF()
         self._scrolling = QTimer(self, interval=30)
@@ -43,27 +47,36 @@ class Mouse(QObject):
 
     @property
     def point(self) -> QPointF:
-        return self._canvas.to_plane(self._position)
+        return self._view.to_plane(self._position)
 
     def cancel(self) -> None:
-        self.drag = self.landing = None
+        self.drag = self.target = None
         self._scrolling.stop()
-        self._canvas.update()
+        self._view.update()
+
+    def finish_link(self, end: str | None) -> None:
+        if start := self.linking_from:
+            self.linking_from, mindmap = None, self._session.map
+            self.hinted.emit("")
+            self._view.update()
+            if end and end != start and not (mindmap.is_concept and mindmap.root in (start, end)):
+                self._typing.add_link(start, end)
 
     def press(self, event: QMouseEvent) -> None:
+        self._typing.finish()
         self._position = event.position()
-        canvas, session, point = self._canvas, self._session, self.point
-        shape, is_left = hit_testing.node_at(canvas.shapes, point), event.button() == Qt.MouseButton.LeftButton
+        view, session, point = self._view, self._session, self.point
+        shape, is_left = hit_testing.node_at(view.shapes, point), event.button() == Qt.MouseButton.LeftButton
         if event.button() == Qt.MouseButton.MiddleButton:
             self.drag = Drag("paper", point)
-        elif canvas.linking_from:
-            canvas.finish_link(shape.node.id if shape and is_left else None)
-        elif is_left and (folding := hit_testing.badge_at(canvas.shapes, point)):
+        elif self.linking_from:
+            self.finish_link(shape.node.id if shape and is_left else None)
+        elif is_left and (folding := hit_testing.badge_at(view.shapes, point)):
             session.select(folding.node.id)
             arranging.toggle_fold(session)
         elif shape:
             self._press_node(shape, is_left, adding=bool(event.modifiers() & _ADDING))
-        elif route := hit_testing.link_at(canvas.shapes, point):
+        elif route := hit_testing.link_at(view.shapes, point):
             session.select_link(route.link.id)
         elif is_left:
             self.drag = Drag("band" if event.modifiers() & _ADDING else "paper", point)
@@ -81,83 +94,74 @@ class Mouse(QObject):
     def move(self, event: QMouseEvent) -> None:
         before, self._position = self._position, event.position()
         if (drag := self.drag) is None:
-            shapes = self._canvas.shapes
+            shapes = self._view.shapes
             shape = hit_testing.node_at(shapes, self.point) or hit_testing.badge_at(shapes, self.point)
-            if self.hovered != (hovered := shape.node.id if shape else None) or self._canvas.linking_from:
+            if self.hovered != (hovered := shape.node.id if shape else None) or self.linking_from:
                 self.hovered = hovered
-                self._canvas.update()
+                self._view.update()
             return
-        distance = (self.point - drag.start).manhattanLength() * self._canvas.zoom
+        distance = (self.point - drag.start).manhattanLength() * self._view.zoom
         if not drag.begun and distance >= QApplication.startDragDistance():
-            self._begin(drag)
+            drag.begun = True
+            if drag.kind != "paper":
+                self._scrolling.start()
+            if drag.kind == "nodes":
+                tops = self._session.map.tops(key for key in self._session.selection if key != self._session.top)
+                drag.dragged = {node.id for top in tops for node, _ in self._session.map.walk(top)}
         if drag.begun and drag.kind == "paper":
-            self._canvas.pan(self._position - before)
+            self._view.pan(self._position - before)
         self._aim()
 
-    def _begin(self, drag: Drag) -> None:
-        drag.begun, mindmap = True, self._session.map
-        if drag.kind == "nodes":
-            tops = mindmap.tops(key for key in self._session.selection if key != self._session.top)
-            drag.carried = {node.id for top in tops for node, _ in mindmap.walk(top)}
-        if drag.kind != "paper":
-            self._scrolling.start()
-
     def _aim(self) -> None:
-        if (drag := self.drag) and drag.carried and drag.shape:
+        if (drag := self.drag) and drag.dragged and drag.shape:
             is_home = self._session.map.is_concept or (drag.shape.parent and drag.shape.rect.contains(self.point))
-            self.landing = None if is_home else hit_testing.landing(self._canvas.shapes, drag.carried, self.point)
+            self.target = None if is_home else hit_testing.drop_target(self._view.shapes, drag.dragged, self.point)
             # A floating topic is being moved about, unless it is dropped right on another node.
-            if not drag.shape.parent and self.landing and not self.landing.parent.rect.contains(self.point):
-                self.landing = None
-        self._canvas.update()
+            if not drag.shape.parent and self.target and not self.target.parent.rect.contains(self.point):
+                self.target = None
+        self._view.update()
 
     def _scroll(self) -> None:
-        inner, at = QRectF(self._canvas.rect()).adjusted(EDGE, EDGE, -EDGE, -EDGE), self._position
-        across = max(0, inner.left() - at.x()) + min(0, inner.right() - at.x())
-        down = max(0, inner.top() - at.y()) + min(0, inner.bottom() - at.y())
-        if across or down:
-            self._canvas.pan(QPointF(across, down))
+        inner = QRectF(self._view.rect()).adjusted(EDGE, EDGE, -EDGE, -EDGE)
+        if not inner.contains(self._position):
+            self._view.pan(hit_testing.clamped(self._position, inner) - self._position)
             self._aim()
 
     @property
     def would_float(self) -> bool:
-        drag, shapes = self.drag, self._canvas.shapes
-        if not drag or not drag.shape or not drag.carried or self.landing or shapes.outline or self._session.focus:
+        drag, shapes = self.drag, self._view.shapes
+        if not drag or not drag.shape or not drag.dragged or self.target or shapes.outline or self._session.focus:
             return False
         return not (drag.shape.parent and drag.shape.rect.contains(self.point))
 
     def release(self) -> None:
-        drag, to, floats, session = self.drag, self.landing, self.would_float, self._session
+        drag, to, floats, session = self.drag, self.target, self.would_float, self._session
         self.cancel()
         if drag is None:
             return
         if not drag.begun:
             session.select(session.selected)
-            if drag.shape:
-                self._click_icon(drag.shape)
+            for name, place in icon_places(drag.shape) if drag.shape else ():
+                if name in (pictures.NOTE, pictures.URL) and place.contains(self.point):
+                    self.mark_clicked.emit(name)
         elif drag.kind == "band":
-            session.select(
-                *(s.node.id for s in self._canvas.shapes.within(QRectF(drag.start, self.point).normalized()))
-            )
+            session.select(*(s.node.id for s in self._view.shapes.within(QRectF(drag.start, self.point).normalized())))
         elif to:
-            session.apply("Move", edits.move(session.map, drag.carried, to.parent.node.id, to.index, to.side))
+            index = to.position(drag.dragged)
+            session.apply("Move", edits.move(session.map, drag.dragged, to.parent.node.id, index, to.side))
         elif floats:
             mindmap = session.map
-            for shape in filter(None, map(self._canvas.shapes.get, mindmap.tops(drag.carried))):
+            for shape in filter(None, map(self._view.shapes.get, mindmap.tops(drag.dragged))):
                 at = shape.rect.center() + self.point - drag.start
-                mindmap = edits.set_afloat(mindmap, shape.node.id, (at.x(), at.y()))
+                mindmap = edits.set_afloat(mindmap, shape.node.id, at.toTuple())
             session.apply("Move", mindmap)
 
-    def _click_icon(self, shape: Shape) -> None:
-        name = next((name for name, place in icon_places(shape) if place.contains(self.point)), None)
-        if name in (pictures.NOTE, pictures.URL):
-            self._canvas.mark_clicked.emit(name)
-
     def double_click(self, event: QMouseEvent) -> None:
-        canvas, self._position = self._canvas, event.position()
-        if event.button() != Qt.MouseButton.LeftButton or hit_testing.badge_at(canvas.shapes, self.point):
+        self._typing.finish()
+        view, self._position = self._view, event.position()
+        if event.button() != Qt.MouseButton.LeftButton or hit_testing.badge_at(view.shapes, self.point):
             self.press(event)
-        elif hit_testing.node_at(canvas.shapes, self.point) or hit_testing.link_at(canvas.shapes, self.point):
-            canvas.typing.rename()
+        elif hit_testing.node_at(view.shapes, self.point) or hit_testing.link_at(view.shapes, self.point):
+            self._typing.rename()
         else:
-            canvas.typing.add_floating((self.point.x(), self.point.y()))
+            self._typing.add_floating(self.point.toTuple())

@@ -24,7 +24,7 @@ class TextBox(QTextEdit):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.hide()
 
-    def dress(self, theme: Theme) -> None:
+    def set_theme(self, theme: Theme) -> None:
         colours = f"background: {theme.paper}; color: {theme.ink}; border: 2px solid {theme.accent}"
         if (sheet := f"QTextEdit {{ {colours}; border-radius: 6px }}") != self.styleSheet():
             self.setStyleSheet(sheet)
@@ -34,7 +34,7 @@ class TextBox(QTextEdit):
         return self.document().toRawText().replace("\u2029", "\n").replace("\u2028", "\n").strip()
 
     def cover(self, node: QRectF, font: QFont, zoom: float, direction: int) -> None:
-        """Lie over the node, growing in a direction or both ways, and legible however far out the view is."""
+        """Cover the node, with type that is legible at any zoom. The box grows left (-1), right (1) or both ways."""
         size = max(SMALLEST_TYPE, round(font.pixelSize() * zoom))
         width = max(NARROWEST, math.ceil(node.width() * size / (font.pixelSize() * zoom)) + 8)
         font.setPixelSize(size)
@@ -46,10 +46,8 @@ class TextBox(QTextEdit):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-        if event.key() == Qt.Key.Key_Escape:
-            self.finished.emit(False)
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not shifted:
-            self.finished.emit(True)
+        if event.key() == Qt.Key.Key_Escape or (event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not shifted):
+            self.finished.emit(event.key() != Qt.Key.Key_Escape)
         elif event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
             self.finished.emit(True)
             self.passed_on.emit("promote" if shifted else "child")

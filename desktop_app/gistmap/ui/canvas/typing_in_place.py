@@ -1,7 +1,6 @@
-"""Adding and renaming on the canvas. The map makes room as the text grows, and it all is one undo step."""
+"""Adding and renaming on the canvas. The map makes room as the text grows, and the whole edit is one undo step."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QRectF, Signal
 from PySide6.QtGui import QGuiApplication, QInputMethodEvent, QTextCursor
@@ -10,10 +9,9 @@ from gistmap.core import concepts, content, edits
 from gistmap.core.mindmap import MindMap, Point
 from gistmap.drawing.routing import routes
 from gistmap.drawing.style import CAPTION, font
+from gistmap.ui.canvas.map_view import MapView
 from gistmap.ui.canvas.text_box import TextBox
-
-if TYPE_CHECKING:
-    from gistmap.ui.canvas.view import Canvas
+from gistmap.ui.session import Session
 
 PLACEHOLDER = "New idea"
 
@@ -22,31 +20,30 @@ PLACEHOLDER = "New idea"
 class _Pending:
     name: str
     mindmap: MindMap
-    key: str  # Of the node that is typed in, or that stays still while a link's label is.
+    key: str  # The node that is typed in. While a link's label is typed, the node that stays still.
     link: str | None = None
 
-    def saying(self, text: str) -> MindMap:
-        return (
-            content.relabel(self.mindmap, self.link, text) if self.link else edits.rename(self.mindmap, self.key, text)
-        )
+    def with_text(self, text: str) -> MindMap:
+        edit = content.relabel if self.link else edits.rename
+        return edit(self.mindmap, self.link or self.key, text)
 
 
 class Typing(QObject):
     typed = Signal()
 
-    def __init__(self, canvas: "Canvas") -> None:
-        super().__init__(canvas)
-        self._canvas, self._session = canvas, canvas.session
+    def __init__(self, view: MapView, session: Session) -> None:
+        super().__init__(view)
+        self._view, self._session = view, session
         self._pending: _Pending | None = None
-        self.box = TextBox(canvas)
+        self.box = TextBox(view)
         self.box.textChanged.connect(self._preview)
         self.box.finished.connect(self.finish)
-        canvas.moved.connect(self._place)
+        view.moved.connect(self._place)
 
     @property
     def draft(self) -> MindMap | None:
         """The map as it would be if typing ended now."""
-        return self._pending.saying(self.box.text()) if self._pending else None
+        return self._pending.with_text(self.box.text()) if self._pending else None
 
     @property
     def active(self) -> bool:
@@ -74,19 +71,18 @@ class Typing(QObject):
         if session.map.is_concept:
             added = edits.add(session.map, key, PLACEHOLDER, session.selected)
             self._begin(_Pending("Add", replace(concepts.flattened(added), links=session.map.links), key))
-        elif self._canvas.shapes[session.selected].parent is None:
+        elif self._view.shapes[session.selected].parent is None:
             self.add_child()
         else:
-            self._begin(
-                _Pending("Add", edits.add_beside(session.map, key, PLACEHOLDER, session.selected, before=before), key)
-            )
+            added = edits.add_beside(session.map, key, PLACEHOLDER, session.selected, before=before)
+            self._begin(_Pending("Add", added, key))
 
     def add_parent(self) -> None:
         key = self._new_key()
         self._begin(_Pending("Add", edits.add_above(self._session.map, key, PLACEHOLDER, self._session.selected), key))
 
     def add_floating(self, at: Point | None = None) -> None:
-        key, mindmap, shapes = self._new_key(), self._session.map, self._canvas.shapes
+        key, mindmap, shapes = self._new_key(), self._session.map, self._view.shapes
         if not shapes.outline and not self._session.focus:
             added = edits.add(mindmap, key, PLACEHOLDER, mindmap.root)
             self._begin(_Pending("Add", edits.set_afloat(added, key, at or (0, shapes.bounds.bottom() + 50)), key))
@@ -102,11 +98,11 @@ class Typing(QObject):
             return
         self._pending = None
         if self.box.hasFocus():
-            self._canvas.setFocus()
+            self._view.setFocus()
         self.box.hide()
         if keep and ((text := self.box.text()) or pending.link):
-            self._session.apply(pending.name, pending.saying(text), [pending.key])
-        self._canvas.refresh()
+            self._session.apply(pending.name, pending.with_text(text), [pending.key])
+        self._view.refresh()
 
     def _new_key(self) -> str:
         self.finish()
@@ -114,10 +110,10 @@ class Typing(QObject):
 
     def _begin(self, pending: _Pending, *, focus: bool = True) -> None:
         pending = replace(pending, mindmap=concepts.flattened(pending.mindmap))
-        self._canvas.display(pending.mindmap, pending.key)
+        self._view.display(pending.mindmap, pending.key)
         self._pending = pending
         link = pending.mindmap.link(pending.link)
-        self.box.dress(self._canvas.theme)
+        self.box.set_theme(self._view.theme)
         self.box.setPlainText(link.label if link else pending.mindmap.nodes[pending.key].text)
         self.box.moveCursor(QTextCursor.MoveOperation.End, QTextCursor.MoveMode.KeepAnchor)
         self.box.show()
@@ -126,17 +122,17 @@ class Typing(QObject):
 
     def _preview(self) -> None:
         if pending := self._pending:
-            if not pending.link:  # A link could take another way with each letter.
-                self._canvas.display(pending.saying(self.box.text()), pending.key)
+            if not pending.link:  # A link is not laid out again, as each letter could change its route.
+                self._view.display(pending.with_text(self.box.text()), pending.key)
             self._place()
-            self._canvas.reveal(self._canvas.transform().inverted()[0].mapRect(QRectF(self.box.geometry())))
+            self._view.reveal(self._view.transform().inverted()[0].mapRect(QRectF(self.box.geometry())))
             self.typed.emit()
 
     def _place(self) -> None:
         if pending := self._pending:
-            canvas = self._canvas
-            shape = canvas.shapes[pending.key]
-            area, face, direction = shape.rect, font(shape.look, shape.node.text, shape.node.style), shape.direction
-            if route := next((route for route in routes(canvas.shapes) if route.link.id == pending.link), None):
+            view, shape = self._view, self._view.shapes[pending.key]
+            area, face = shape.rect, font(shape.tier, shape.node.text, shape.node.style)
+            direction = shape.arrangement.direction if shape.parent else 0
+            if route := next((route for route in routes(view.shapes) if route.link.id == pending.link), None):
                 area, face, direction = route.caption, font(CAPTION, ""), 0
-            self.box.cover(canvas.transform().mapRect(area), face, canvas.zoom, direction * (shape.parent is not None))
+            self.box.cover(view.transform().mapRect(area), face, view.zoom, direction)

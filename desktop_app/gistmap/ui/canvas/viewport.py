@@ -17,9 +17,9 @@ class Viewport(QWidget):
         super().__init__()
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.zoom = 1.0
-        self.page: QRectF | None = None  # If it is set, the view scrolls over it as over a page of text.
+        self.page: QRectF | None = None  # An area that the view scrolls within, as over a page of text.
         self._middle = QPointF()  # The point of the plane at the middle of the widget.
-        self._fitted: QRectF | None = None  # Kept in view through resizes, until the view is moved or the map edited.
+        self._fitted: QRectF | None = None  # The area that is refitted on a resize, until the view is moved.
 
     def transform(self) -> QTransform:
         origin = QRectF(self.rect()).center() - self._middle * self.zoom
