@@ -102,9 +102,9 @@ def test_a_saved_map_has_neither_the_folder_of_its_pdf_nor_the_other_pages(tmp_p
     assert [word in saved for word in (b"moraine", b"drumlins", b"Private")] == [True, False, False]
     again = gistmap.load(tmp_path / "a.gistmap")
     assert cards_of(again) == cards_of(part)
-    assert rendering.find(again.document.original, tmp_path) is not None  # This computer remembers where it is.
+    assert rendering.find(again.documents[0].original, tmp_path) is not None  # This computer remembers where it is.
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "another computer"))
-    assert rendering.find(again.document.original, tmp_path) is None
+    assert rendering.find(again.documents[0].original, tmp_path) is None
 
 
 def test_redirected_output_is_utf_8_whatever_the_code_page(tmp_path):

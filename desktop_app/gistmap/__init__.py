@@ -8,6 +8,7 @@ from pathlib import Path
 
 from gistmap.core.document import Document
 from gistmap.core.errors import GistmapError
+from gistmap.core.kinds import DEFAULT_KIND
 from gistmap.core.mindmap import MindMap
 
 __all__ = ["Document", "GistmapError", "MindMap", "generate", "load", "read", "save"]
@@ -20,15 +21,14 @@ def read(
     from gistmap import readers
     from gistmap.core.parts import parse_pages
 
-    passwords = {Path(path): password} if password else {}
     chosen = None if pages is None else parse_pages(pages)
-    return readers.read_files([Path(path)], pages=chosen, passwords=passwords, speaker_notes=speaker_notes)
+    return readers.read_file(Path(path), pages=chosen, password=password or None, speaker_notes=speaker_notes)
 
 
 def generate(
     source: str | os.PathLike[str] | Document,
     *,
-    kind: str = "ksm",
+    kind: str = DEFAULT_KIND,
     nodes: int | None = None,
     engine: str | None = None,
     labels: str | None = None,
@@ -41,7 +41,7 @@ def generate(
 
     options = engines.Options(kind, nodes, engine, labels, device, None if model is None else Path(model))
     document = source if isinstance(source, Document) else read(source, speaker_notes=speaker_notes)
-    return engines.propose(document, options)
+    return engines.propose([document], options)
 
 
 def load(path: str | os.PathLike[str]) -> MindMap:

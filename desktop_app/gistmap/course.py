@@ -49,9 +49,9 @@ def map_folder(
             report("", 0)
             outcome.kept += [target for target in targets if target.exists()]
             if wanted := [target for target in targets if not target.exists()]:
-                document = readers.read_files([path], report, speaker_notes=speaker_notes)
+                document = readers.read_file(path, report, speaker_notes=speaker_notes)
                 outcome.notices += [f"{path}: {notice}" for notice in document.notices]
-                proposal = engines.propose(document, options, report)
+                proposal = engines.propose([document], options, report)
                 wanted[0].parent.mkdir(parents=True, exist_ok=True)
                 formats.save(proposal, wanted)
                 outcome.made += wanted

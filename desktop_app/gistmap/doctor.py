@@ -10,6 +10,7 @@ from pathlib import Path
 from gistmap import readers
 from gistmap.core import plugins
 from gistmap.core.errors import GistmapError
+from gistmap.core.kinds import KINDS
 from gistmap.engines import Engine, Options, propose
 from gistmap.formats.format import Format
 from gistmap.inference import devices
@@ -38,20 +39,14 @@ def report(device: str) -> Iterator[str]:
 def comparison(path: Path) -> Iterator[str]:
     """Each kind of map on the CPU and on CUDA, timed after a run that loads the models."""
     devices.choose("cuda")
-    document, differing = readers.read_files([path]), []
-    for engine, kind in (
-        ("study", "ksm"),
-        ("study", "ssm"),
-        ("study", "concept"),
-        ("mrd", "ssm"),
-        ("doc2graph", "concept"),
-    ):
+    document, differing = readers.read_file(path), []
+    for engine, kind in (*(("study", kind) for kind in KINDS), ("mrd", "ssm"), ("doc2graph", "concept")):
         found = []
         for device in ("cpu", "cuda"):
             options = Options(kind, engine=engine, device=device)
-            propose(document, options)
+            propose([document], options)
             start = time.perf_counter()  # A copy of the document has no analysis kept for it.
-            found.append((propose(replace(document), options), time.perf_counter() - start))
+            found.append((propose([replace(document)], options), time.perf_counter() - start))
         (on_cpu, cpu), (on_cuda, cuda) = found
         if (used := devices.choose("cuda")).name != "CUDA":
             raise GistmapError(f"{used.reason}. Use --device cpu.")

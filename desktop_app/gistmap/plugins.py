@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from gistmap.core import cuttings
+from gistmap.core import fragments
 from gistmap.core.mindmap import MindMap, blank
 from gistmap.engines import Engine
 from gistmap.formats.format import Format
@@ -14,4 +14,4 @@ __all__ = ["Engine", "Extract", "Format", "Passage", "tree"]
 def tree(centre: str, lines: Iterable[tuple[int, str]]) -> MindMap:
     """A map from levels and texts. Each hangs from the nearest before it with a lower level, or from the centre."""
     empty = blank(centre)
-    return cuttings.plant(empty, cuttings.of_levels(lines), empty.root, tied=False)[0]
+    return fragments.paste(empty, fragments.of_levels(lines), empty.root)[0]

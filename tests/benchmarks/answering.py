@@ -13,8 +13,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QDialog
 
 from gistmap.engines import Options
-from gistmap.ui.parts import PartPicker
-from gistmap.ui.window import Window
+from gistmap.ui.dialogs.parts import PartPicker
+from gistmap.ui.shell.window import Window
 
 
 def longest_gap(times):
@@ -26,19 +26,19 @@ def main(book):
 
     def tick():
         ticks.append(time.perf_counter())
-        if window.has_map:
+        if window.session.is_open:
             application.quit()
 
     PartPicker.exec = lambda picker: QDialog.DialogCode.Accepted  # As "Map it all" does.
     with tempfile.TemporaryDirectory() as folder:
         window = Window(Options(), Path(folder))
         window.show()
-        window.background.progressed.connect(lambda *_: chances.append(time.perf_counter()))
+        window.jobs.progressed.connect(lambda *_: chances.append(time.perf_counter()))
         (timer := QTimer(interval=5, timeout=tick)).start()
-        window.drafting.open_files([Path(book)])
+        window.opening.open_files([Path(book)])
         application.exec()
         timer.stop()
-        assert len(window.session.map.document.text) > 300_000, "only a part was mapped"
+        assert len(window.session.map.documents[0].text) > 300_000, "only a part was mapped"
         print(f"{longest_gap(ticks):.2f} {longest_gap([*chances, ticks[-1]]):.2f}")
 
 

@@ -42,7 +42,7 @@ def main(bench, drawn=None):
         print(f"| {name} |", *(f"{n:.3f} |" for n in (found["term_recall"], found["term_exact"], *shares)), flush=True)
         if drawn and name == "`study`":
             lines = (
-                f"[{m.nodes[k.start].text}] {k.label} [{m.nodes[k.end].text}] | {k.source.sentence}\n"
+                f"[{m.nodes[k.start].text}] {k.label} [{m.nodes[k.end].text}] | {k.citation.text}\n"
                 for m, k in random.Random(0).sample(labelled, 100)
             )
             Path(drawn).write_text("".join(lines), encoding="utf-8")

@@ -16,10 +16,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import gistmap
-from gistmap.core import cuttings
+from gistmap.core import fragments
 from gistmap.core.mindmap import blank
 from gistmap.engines import Options
-from gistmap.ui.window import Window
+from gistmap.ui.shell.window import Window
 
 ROUNDS = 40
 WORDS = (files("gistmap.resources") / "samples" / "photosynthesis.md").read_text(encoding="utf-8").split()
@@ -36,7 +36,7 @@ def planted(levels):
     chance = random.Random(0)
     lines = [(level, " ".join(chance.sample(WORDS, chance.randint(1, 4)))) for level in levels]
     empty = blank("Centre")
-    return cuttings.plant(empty, cuttings.of_levels(lines), empty.root, tied=False)[0]
+    return fragments.paste(empty, fragments.of_levels(lines), empty.root)[0]
 
 
 def bushy(size):
@@ -79,10 +79,10 @@ def main():
         for size in (2000, 10_000):
             for layout in ("balanced", "downward"):
                 for view, zoom in (("100%", 1), ("40%", 0.4), ("all in view", None)):
-                    window.present(replace(bushy(size), layout=layout))
+                    window.session.open(replace(bushy(size), layout=layout))
                     print(f"{size} nodes, {layout}, {view}: {edit(window, zoom)}")
         gistmap.save(planted(range(1000)), path := Path(folder, "chain.gistmap"))
-        opening = timed(lambda: window.present(gistmap.load(path), path))
+        opening = timed(lambda: window.session.open(gistmap.load(path), path))
         saving = timed(lambda: gistmap.save(window.session.map, path))
         print(f"A chain 1,000 deep: opened and drawn in {opening:.0f} ms, saved in {saving:.0f} ms")
         window.close()

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from gistmap.core.atomic import write_files
 from gistmap.core.errors import GistmapError
+from gistmap.core.files.atomic import write_files
 
 
 def test_a_full_disk_leaves_the_old_file_and_nothing_else(write, tmp_path, monkeypatch):

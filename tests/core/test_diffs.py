@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gistmap.core.diffs import changes
 from gistmap.core.mindmap import Node, Run, Style, retyped
+from gistmap.core.text.diffs import changes
 
 texts = st.lists(st.sampled_from(["a", "b", "cat", " ", "\n", "细", "a b " * 60]), max_size=9).map("".join)
 

@@ -3,9 +3,11 @@ from dataclasses import replace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gistmap.core import content, cuttings, edits
+from gistmap.core import content, edits, fragments
+from gistmap.core.citations import Citation, Span
+from gistmap.core.document import Document
 from gistmap.core.merging import merge
-from gistmap.core.mindmap import CENTRE, Source
+from gistmap.core.mindmap import CENTRE
 from gistmap.engines.draft import Entry, centre, to_map
 from gistmap.formats import native
 
@@ -14,7 +16,9 @@ def proposal(parents, kind="ksm"):
     """Node n + 1 hangs from node `parents[n]`, and node 0 is the centre."""
     entries = [
         Entry(
-            f"s{n}", f"s{parent % n}" if parent % n else CENTRE, Source(n, n + 1, None, f"Sentence {n}.", f"phrase {n}")
+            f"s{n}",
+            f"s{parent % n}" if parent % n else CENTRE,
+            Citation(f"Sentence {n}.", f"phrase {n}", Span(n, n + 1), document="a"),
         )
         for n, parent in enumerate(parents, 1)
     ]
@@ -73,16 +77,16 @@ def test_reordering_passes_over_the_other_side():
     assert edits.reorder(mindmap, ["s1", "s2"], 1, by_side=False).nodes[CENTRE].children == ("s3", "s1", "s2", "s4")
 
 
-def test_a_cutting_keeps_its_passages_only_in_its_own_document():
-    mindmap = content.join(proposal([0, 1, 0]), "link", "s1", "s2")
-    piece = cuttings.cutting(mindmap, ["s2", "s1"])
-    back, ids = cuttings.plant(edits.delete(mindmap, ["s1"]), piece, "s3", tied=True)
-    assert (list(ids.values()), back.deleted, back.nodes["s2"].source) == (
+def test_a_fragment_keeps_its_passages_only_in_its_own_document():
+    mindmap = replace(content.join(proposal([0, 1, 0]), "link", "s1", "s2"), documents=(Document("", "", (), id="a"),))
+    piece = fragments.copy(mindmap, ["s2", "s1"])
+    back, ids = fragments.paste(edits.delete(mindmap, ["s1"]), piece, "s3")
+    assert (list(ids.values()), back.deleted, back.nodes["s2"].citation) == (
         ["s1", "s2"],
         set(),
-        mindmap.nodes["s2"].source,
+        mindmap.nodes["s2"].citation,
     )
-    other, _ = cuttings.plant(mindmap, piece, "s3", tied=False)
+    other, _ = fragments.paste(replace(mindmap, documents=()), piece, "s3")
     (top,) = other.nodes["s3"].children
-    assert (other.nodes[top].source, other.nodes[top].note) == (None, "Sentence 1.")
+    assert (other.nodes[top].citation, other.nodes[top].note) == (None, "Sentence 1.")
     assert (other.links[1].start, other.links[1].end) == (top, *other.nodes[top].children)

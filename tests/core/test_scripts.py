@@ -1,6 +1,6 @@
 import pytest
 
-from gistmap.core.scripts import subscript, superscript
+from gistmap.core.text.scripts import subscript, superscript
 
 
 @pytest.mark.parametrize(("typed", "shown"), [("8", "⁸"), ("-6 ", "⁻⁶ "), ("2.5", "^(2.5)"), ("x", "^x"), (" ", " ")])

@@ -7,11 +7,11 @@ import networkx
 import pytest
 
 import gistmap
+from gistmap import engines
 from gistmap.core import concepts, content, edits
 from gistmap.drawing.layout import Layout
 from gistmap.drawing.routing import routes
 from gistmap.engines import Options
-from gistmap.engines import concepts as engine
 from gistmap.engines.concepts.evidence import evidence_of
 from gistmap.engines.study.analysis import analyse
 from gistmap.engines.study.models import Models
@@ -100,7 +100,7 @@ def test_a_map_has_its_size_and_is_connected_sparse_and_grounded(sample, name, s
     assert len(made.nodes) - 1 == size
     assert list(concepts.spanning(made).values()).count(None) == 1
     assert size - 1 <= len(made.links) <= 1.5 * size
-    assert all(link.source.sentence in made.document.text for link in made.links if link.label)
+    assert all(link.citation.text in made.documents[0].text for link in made.links if link.label)
     assert len({node.text.lower().removesuffix("s") for node, depth in made.walk() if depth}) == size
     assert gistmap.generate(sample, kind="concept", nodes=size, engine=name) == made
 
@@ -133,7 +133,7 @@ def test_a_new_proposal_respects_the_person(mindmap):
     gone = next(key for key in mindmap.parents if key not in (first.start, first.end, second.start, second.end))
     edited = content.unlink(content.relabel(edits.delete(mindmap, [gone]), first.id, "mine"), second.id)
     edited = edits.set_afloat(edited, first.start, (-900, 700))
-    again = engine.proposed(analysed(mindmap.document), edited, 26)
+    again = engines.resize(edited, Options("concept", 26))
     assert (len(again.nodes), gone in again.nodes, again.link(second.id)) == (27, False, None)
     assert (again.nodes[first.start].at, again.link(first.id).label) == ((-900, 700), "mine")
 

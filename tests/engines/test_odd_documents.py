@@ -1,12 +1,10 @@
 import pytest
 
 import gistmap
+from gistmap import engines
 from gistmap.engines import Options
-from gistmap.engines.draft import is_heading
 from gistmap.engines.sizes import MOST_NOTES
-from gistmap.engines.study import ideas, suggestions
-from gistmap.engines.study.analysis import analyse
-from gistmap.engines.study.models import Models
+from gistmap.engines.study import ideas
 from gistmap.readers import read_pasted
 
 TEXTS = {
@@ -39,22 +37,21 @@ def test_every_engine_gives_a_whole_map_of_the_size_asked_for(document, engine):
             texts = [node.text for node, _ in mindmap.walk()]
             assert len(texts) == len(mindmap.nodes)
             assert all(texts)
-            counted = texts[1:] if mindmap.is_concept else texts
+            counted = texts[1:] if mindmap.is_graph else texts
             assert size is None or len(counted) <= size
 
 
 @pytest.mark.parametrize("kind", ["ksm", "ssm"])
 def test_any_node_can_be_asked_for_suggestions(document, kind):
-    analysis, mindmap = analyse(document, Models.of(Options())), gistmap.generate(document, kind=kind)
+    mindmap, options = gistmap.generate(document, kind=kind), Options(kind)
     for key in mindmap.nodes:
-        assert mindmap.nodes.keys() <= suggestions.grown(analysis, mindmap, key, 3).nodes.keys()
-        assert key not in suggestions.better_parents(analysis, mindmap, key)
-        assert mindmap.nodes[key].text not in suggestions.other_labels(analysis, mindmap, key)
+        assert mindmap.nodes.keys() <= engines.expand(mindmap, key, options).nodes.keys()
+        assert all(suggestion.result != mindmap for suggestion in engines.suggest(mindmap, key, options))
         try:
-            assert suggestions.regrown(analysis, mindmap, key).root == key
+            assert engines.regrow(mindmap, key, options).root == key
         except gistmap.GistmapError as refusal:
             assert "says nothing about" in str(refusal)
-            assert is_heading(key) or not document.sentences
+            assert mindmap.nodes[key].role == "heading" or not document.sentences
 
 
 @pytest.mark.parametrize("engine", ["study", "doc2graph"])

@@ -1,12 +1,9 @@
 import pytest
 
 import gistmap
+from gistmap import engines
 from gistmap.core import content, edits
 from gistmap.engines import Options
-from gistmap.engines.draft import grafted
-from gistmap.engines.study import suggestions
-from gistmap.engines.study.analysis import analyse
-from gistmap.engines.study.models import Models
 
 
 @pytest.fixture(scope="module")
@@ -14,9 +11,12 @@ def document(sample):
     return gistmap.read(sample)
 
 
-@pytest.fixture(scope="module")
-def analysis(document):
-    return analyse(document, Models.of(Options()))
+def offered(mindmap, key, group="Missing children"):
+    return [s for s in engines.suggest(mindmap, key, Options(mindmap.kind)) if s.group == group]
+
+
+def new_nodes(after, before):
+    return [after.nodes[key] for key in after.nodes.keys() - before.nodes.keys()]
 
 
 @pytest.fixture(params=["ksm", "ssm"])
@@ -25,83 +25,93 @@ def mindmap(document, request):
 
 
 def mains(mindmap):
-    return [key for key in mindmap.nodes[mindmap.root].children if key.startswith("h")]
+    return [key for key in mindmap.nodes[mindmap.root].children if mindmap.nodes[key].role == "heading"]
 
 
 def leaf(mindmap, branch=0):
     return mindmap.nodes[mains(mindmap)[branch]].children[0]
 
 
-def test_missing_children_come_from_the_section_and_are_new(analysis, mindmap):
+def test_missing_children_come_from_the_section_and_are_new(mindmap):
     first, second = (mindmap.nodes[key] for key in mains(mindmap)[:2])
-    offered = suggestions.missing_children(analysis, mindmap, first.id, 3)
-    assert len(offered) == 3
-    assert all(first.source.start < entry.source.start < second.source.start for entry in offered)
-    taken = grafted(mindmap, offered)
-    assert len({node.text for node in taken.nodes.values()}) == len(mindmap.nodes) + 3
+    new = [node for suggestion in offered(mindmap, first.id) for node in new_nodes(suggestion.result, mindmap)]
+    assert len({node.text for node in new} - {node.text for node in mindmap.nodes.values()}) == len(new) >= 3
+    assert all(first.citation.start < node.citation.start < second.citation.start for node in new)
 
 
-def test_what_was_deleted_is_not_offered(analysis, mindmap):
+def test_what_was_deleted_is_not_offered(mindmap):
     gone = leaf(mindmap)
-    offered = suggestions.missing_children(analysis, edits.delete(mindmap, [gone]), mindmap.parents[gone], 50)
-    assert offered
-    assert gone not in [entry.id for entry in offered]
+    found = offered(edits.delete(mindmap, [gone]), mindmap.parents[gone])
+    assert {gone in suggestion.result.nodes for suggestion in found} == {False}
 
 
-def test_a_typed_node_gets_children_only_if_the_document_speaks_of_it(analysis, mindmap):
+def test_a_typed_node_gets_children_only_if_the_document_speaks_of_it(mindmap):
     for text, expected in (("Calvin cycle", True), ("my homework", False)):
-        typed = edits.add(mindmap, "own", text, mindmap.root)
-        assert bool(suggestions.missing_children(analysis, typed, "own")) == expected
+        assert bool(offered(edits.add(mindmap, "own", text, mindmap.root), "own")) == expected
 
 
-def test_a_branch_grows_and_nothing_else_moves(analysis, mindmap):
+def test_a_branch_grows_and_nothing_else_moves(mindmap):
     main = mains(mindmap)[1]
-    larger = suggestions.grown(analysis, mindmap, main, 4)
-    new = larger.nodes.keys() - mindmap.nodes.keys()
-    assert len(new) == 4
-    assert all(main in larger.lineage(key) for key in new)
+    larger = engines.expand(mindmap, main, Options(mindmap.kind))
+    assert {main in larger.lineage(node.id) for node in new_nodes(larger, mindmap)} == {True}
+    assert 4 <= len(new_nodes(larger, mindmap)) <= engines.EXPANSION
     assert mindmap.parents.items() <= larger.parents.items()
 
 
-def test_a_misplaced_node_is_offered_its_way_back(analysis, mindmap):
+def test_a_misplaced_node_is_offered_its_way_back(mindmap):
     key = leaf(mindmap)
     moved = edits.move(mindmap, [key], mains(mindmap)[-1])
-    offered = suggestions.better_parents(analysis, moved, key)
-    assert mains(mindmap)[0] in offered
-    assert not any(key in moved.lineage(other) for other in offered)
+    assert mains(mindmap)[0] in [s.result.parents[key] for s in offered(moved, key, "Better parents")]
 
 
-def test_other_labels_are_phrases_of_the_same_sentence(analysis, document):
-    mindmap = gistmap.generate(document, nodes=14)
+def test_other_labels_are_phrases_of_the_same_sentence(document):
+    mindmap = gistmap.generate(document, nodes=14, kind="ksm")
     node = mindmap.nodes[leaf(mindmap)]
-    offered = suggestions.other_labels(analysis, mindmap, node.id)
-    assert offered
-    assert all(label.lower() in node.source.sentence.lower() for label in offered)
-    assert {other.text for other in mindmap.nodes.values()}.isdisjoint(offered)
+    labels = [suggestion.text for suggestion in offered(mindmap, node.id, "Other labels")]
+    assert {label.lower() in node.citation.text.lower() for label in labels} == {True}
+    assert {other.text for other in mindmap.nodes.values()}.isdisjoint(labels)
 
 
-def test_regrowing_maps_what_the_document_says_of_one_node(analysis, document):
-    whole = gistmap.generate(document, nodes=30)
+def test_regrowing_maps_what_the_document_says_of_one_node(document):
+    whole = gistmap.generate(document, nodes=30, kind="ksm")
     (key,) = whole.saying("chlorophyll")
-    mindmap = suggestions.regrown(analysis, whole, key)
+    mindmap = engines.regrow(whole, key, Options("ksm"))
     texts = {node.text for node in mindmap.nodes.values()}
     assert (mindmap.root, {"pigment", "Carotenoids", "RuBisCO"} & texts) == (key, {"pigment", "Carotenoids"})
-    smaller = suggestions.proposed_again(analysis, mindmap, 5)
+    smaller = engines.resize(mindmap, Options("ksm", 5))
     assert (smaller.root, len(smaller.nodes), smaller.nodes.keys() <= mindmap.nodes.keys()) == (key, 5, True)
     with pytest.raises(gistmap.GistmapError, match="says nothing about"):
-        suggestions.regrown(analysis, edits.add(whole, "own", "volcano", key), "own")
+        engines.regrow(edits.add(whole, "own", "volcano", key), "own", Options("ksm"))
 
 
-def test_a_kept_term_does_not_show_its_sentence_twice(analysis, document):
-    whole = gistmap.generate(document, nodes=50)
-    kept = content.restyle(whole, [next(key for key in whole.nodes if key.startswith("t"))], bold=True)
-    texts = [node.text for node in suggestions.proposed_again(analysis, kept, 200, "ssm").nodes.values()]
+def test_a_kept_term_does_not_show_its_sentence_twice(document):
+    whole = gistmap.generate(document, nodes=50, kind="ksm")
+    kept = content.restyle(whole, [next(key for key in whole.nodes if ":t" in key)], bold=True)
+    texts = [node.text for node in engines.resize(kept, Options("ssm", 200)).nodes.values()]
     assert len(set(texts)) == len(texts) > 40
 
 
-def test_a_new_proposal_respects_the_person(analysis, mindmap):
+@pytest.mark.parametrize("engine", [None, "lexrank"])
+def test_a_new_proposal_respects_the_person(document, engine):
+    mindmap = gistmap.generate(document, nodes=24, kind="ssm", engine=engine)
     gone, moved, renamed = (leaf(mindmap, branch) for branch in range(3))
     edited = edits.rename(edits.move(edits.delete(mindmap, [gone]), [moved], mindmap.root), renamed, "Mine")
-    again = suggestions.proposed_again(analysis, edited, 20)
-    assert gone not in again.nodes
-    assert (again.parents[moved], again.nodes[renamed].text, len(again.nodes)) == (mindmap.root, "Mine", 20)
+    again = engines.resize(edited, Options("ssm", 30))
+    assert (gone in again.nodes, again.parents[moved], again.nodes[renamed].text) == (False, mindmap.root, "Mine")
+    assert 30 - 4 * bool(engine) <= len(again.nodes) <= 30
+
+
+@pytest.mark.parametrize(("engine", "kind"), [("lexrank", "ksm"), ("mrd", "ssm"), ("doc2graph", "concept")])
+def test_detail_asks_the_engine_that_drafted_the_map_even_after_a_save(document, engine, kind, tmp_path):
+    gistmap.save(gistmap.generate(document, nodes=8, kind=kind, engine=engine), tmp_path / "a.gistmap")
+    larger = engines.resize(gistmap.load(tmp_path / "a.gistmap"), Options(kind, 18))
+    own, study = (gistmap.generate(document, nodes=18, kind=kind, engine=name).nodes.keys() for name in (engine, None))
+    assert own == larger.nodes.keys() != study
+
+
+def test_an_engine_that_only_proposes_can_expand_and_suggest(document):
+    mindmap = gistmap.generate(document, nodes=14, kind="ssm", engine="lexrank")
+    main, every = mains(mindmap)[1], gistmap.generate(document, nodes=76, kind="ssm", engine="lexrank")
+    larger = engines.expand(mindmap, main, Options("ssm"))
+    assert {larger.parents[n.id] == every.parents[n.id] for n in new_nodes(larger, mindmap)} == {True}
+    assert {s.result.parents[n.id] for s in offered(mindmap, main) for n in new_nodes(s.result, mindmap)} == {main}

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import time
 from contextlib import closing
+from dataclasses import replace
 
 import docx
 import pptx
@@ -16,8 +17,8 @@ import pytest
 from gistmap.classroom.cards import cards_of
 from gistmap.cli import main
 from gistmap.core import content, edits
+from gistmap.core.citations import cite
 from gistmap.core.mindmap import MindMap, Node, blank
-from gistmap.engines.draft import source_of
 from gistmap.readers import read_pasted
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -36,7 +37,7 @@ def test_the_deck_has_an_overview_and_a_slide_a_branch_with_its_source(awkward, 
     mains = [awkward.nodes[key] for key in awkward.nodes[awkward.root].children]
     assert [slide.shapes.title.text for slide in slides] == ["Photosynthesis", *(node.text for node in mains)]
     assert set(awkward_texts) <= {line for slide in slides[1:] for line in slide.placeholders[1].text.split("\n")}
-    assert awkward.nodes[mains[0].children[0]].source.sentence in slides[1].notes_slide.notes_text_frame.text
+    assert awkward.nodes[mains[0].children[0]].citation.text in slides[1].notes_slide.notes_text_frame.text
 
 
 def test_a_deck_past_the_limit_is_refused(write, tmp_path, capsys):
@@ -152,8 +153,8 @@ def test_a_course_goes_on_past_a_bad_file_and_replaces_nothing(tmp_path, write, 
 )
 def test_a_card_asks_only_what_its_passage_can_answer(sentence, fronts):
     document = read_pasted(f"Keys find values.\n\n{sentence}")
-    node = Node("a", "lookup", source=source_of(document.sentences[1], "lookup"))
-    mindmap = MindMap({"top": Node("top", "Top", children=("a",)), "a": node}, "top", document=document)
+    node = Node("a", "lookup", citations=(replace(cite(document.sentences[1], "lookup"), document=document.id),))
+    mindmap = MindMap({"top": Node("top", "Top", children=("a",)), "a": node}, "top", documents=(document,))
     _, *asked = (card.front for card in cards_of(mindmap))
     assert ["".join(f"[{text}]" if role == "hidden" else text for role, text in front) for front in asked] == fronts
 

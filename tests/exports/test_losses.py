@@ -12,8 +12,9 @@ import pytest
 from PIL import Image
 
 import gistmap
-from gistmap.core import content, edits, sheets
+from gistmap.core import content, edits
 from gistmap.core.mindmap import Picture, Run, Style
+from gistmap.core.workbook import Workbook
 from gistmap.formats import left_out
 from gistmap.plugins import tree
 
@@ -43,7 +44,7 @@ FEATURES = {
     "emphasised text": amended("S phase", runs=(Run(0, 1, Style(struck=True)),)),
     "summary": amended("G2", sums=2),
     "cross link": linked,
-    "other sheet": lambda mindmap: sheets.turned(sheets.added(mindmap, tree("Meiosis", [(1, "gametes")])), 0),
+    "other sheet": lambda mindmap: Workbook((mindmap, tree("Meiosis", [(1, "gametes")]))).as_map(),
 }
 
 

@@ -13,7 +13,7 @@ import gistmap
 from gistmap.cli import main
 from gistmap.core import content, edits
 from gistmap.core.mindmap import Picture, Run, Style
-from gistmap.core.sheets import sheets_of
+from gistmap.core.workbook import Workbook
 from gistmap.formats import limits
 from gistmap.plugins import tree
 
@@ -50,7 +50,7 @@ def test_the_decoy_is_not_read_and_later_sheets_arrive(write, outline):
         f'<xmap-content xmlns="{CONTENT}"><sheet><topic id="w"><title>Warning</title></topic></sheet></xmap-content>'
     )
     path = write("a.xmind", zipped(content_json=[sheet(topic("A")), sheet(topic("B"))], content_xml=decoy))
-    assert list(map(outline, sheets_of(gistmap.load(path)))) == [["A"], ["B"]]
+    assert list(map(outline, Workbook.of(gistmap.load(path)).sheets)) == [["A"], ["B"]]
     assert gistmap.save(gistmap.load(path), path.with_suffix(".mm")) == "a.mm cannot hold 1 other sheet."
 
 

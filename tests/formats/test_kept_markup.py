@@ -8,8 +8,9 @@ import pytest
 from lxml import etree
 
 import gistmap
-from gistmap.core import content, cuttings, edits, sheets
+from gistmap.core import content, edits, fragments
 from gistmap.core.mindmap import Foreign, Picture, Run, Style, blank
+from gistmap.core.workbook import Workbook
 from gistmap.formats import format_of, markup, rich_edits, rich_text
 from gistmap.formats.losses import NODE_FEATURES
 
@@ -22,7 +23,7 @@ def opened(write):
 
 
 def pasted(source, key, target):
-    return cuttings.plant(target, cuttings.cutting(source, [key]), target.root, tied=False)[0]
+    return fragments.paste(target, fragments.copy(source, [key]), target.root)[0]
 
 
 def shown(mindmap):
@@ -237,14 +238,14 @@ SEEN = {
     "floating topics": lambda m: [(n.text, n.at) for n, _ in m.walk() if n.at],
     "summaries": lambda m: [(n.text, n.sums) for n, _ in m.walk() if n.sums],
     "cross links": lambda m: [(m.nodes[k.start].text, k.label, m.nodes[k.end].text) for k in m.links],
-    "other sheets": lambda m: [other.nodes[other.root].text for other in m.others],
+    "other sheets": lambda m: [other.nodes[other.root].text for other in Workbook.of(m).sheets[1:]],
     "sides in order": lambda m: [(n.text, n.branch.side) for n, _ in m.walk() if n.branch and not n.at],
 }
 
 
 @pytest.mark.parametrize("name", ["a.mm", "a.xmind", "as XMind 8 sees it.xmind"])
 def test_a_format_writes_all_that_it_claims_to_hold(tmp_path, name):
-    mindmap = sheets.turned(sheets.added(everything(), blank("Second")), 0)
+    mindmap = Workbook((everything(), blank("Second"))).as_map()
     lost = gistmap.save(mindmap, path := tmp_path / name)
     if "8" in name:
         files = members(path)

@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 
 import gistmap
 from gistmap import formats
-from gistmap.core import content, cuttings, edits
+from gistmap.core import content, edits, fragments
 
 SHARED = Path(__file__).resolve().parents[3] / "shared"
 REAL = sorted(p for folder in ("documents", "courses", "edits", "cases") for p in (SHARED / folder).rglob("*.md"))
@@ -189,7 +189,7 @@ def test_moved_and_copied_nodes_keep_their_words_and_markup(chance, mindmap, bef
     node, parent = pick(chance, mindmap), pick(chance, mindmap)
     place, way = chance.randint(0, len(parent.children)), chance.choice(["move", "copy", "centre"])
     if way == "copy":
-        result = cuttings.plant(mindmap, cuttings.cutting(mindmap, [node.id]), parent.id, place, tied=True)[0]
+        result = fragments.paste(mindmap, fragments.copy(mindmap, [node.id]), parent.id, place)[0]
     else:
         result = edits.move(mindmap, [node.id], parent.id, place) if way == "move" else edits.reroot(mindmap, node.id)
     words = [

@@ -6,9 +6,13 @@ from pathlib import Path
 import pytest
 
 import gistmap
+from gistmap import engines
+from gistmap.classroom.cards import cards_of
 from gistmap.cli import main
 from gistmap.core import edits
-from gistmap.core.mindmap import Branch, Foreign, Link, MindMap, Node, Picture, Run, Source, Style
+from gistmap.core.citations import Citation, Span
+from gistmap.core.mindmap import Branch, Foreign, Link, MindMap, Node, Picture, Run, Style
+from gistmap.core.workbook import Workbook
 from gistmap.formats import native
 
 # Never write these files again.
@@ -21,7 +25,7 @@ def test_a_version_1_file_opens_whole(outline):
     assert outline(mindmap) == ["Ice", "  Glaciers", "    moraine", "  Floes", "  Mine 氷"]
     glaciers, _, mine = (mindmap.nodes[key] for key in mindmap.nodes[mindmap.root].children)
     assert (glaciers.folded, mine.typed, len(mindmap.deleted)) == (True, True, 1)
-    sentence = mindmap.document.sentences[0]
+    sentence = mindmap.documents[0].sentences[0]
     assert (sentence.text, sentence.page, sentence.boxes[0].page) == (
         "The rocks that it leaves are called a moraine.",
         1,
@@ -29,18 +33,41 @@ def test_a_version_1_file_opens_whole(outline):
     )
 
 
+def test_the_cards_of_a_version_1_file_keep_their_guids_through_a_save():
+    guids = ["404b85d7a28184b2baf4", "c0d5d087d3735b265d15", "e25ab736c54fb6e953b9", "d4cb52a7f49919dad5a0"]
+    assert [card.guid for card in cards_of(native.read(native.write(gistmap.load(VERSION_1))))] == guids
+
+
+@pytest.mark.parametrize("name", ["ksm", "ssm", "concept", "mm", "xmind", "cxl"])
+def test_a_released_file_opens_whole_and_can_be_drafted_on(shared, name):
+    path = shared / "released" / "format-1" / f"{name}.gistmap"
+    with zipfile.ZipFile(path) as archive:
+        saved = json.loads(archive.read("map.json"))
+    mindmap = gistmap.load(path)
+    old = [(n["text"], n.get("note", ""), (n.get("source") or {}).get("sentence")) for n in saved["nodes"]]
+    assert [(n.text, n.note, n.citation and n.citation.text) for n, _ in mindmap.walk()] == old
+    assert native.read(native.write(mindmap)) == mindmap
+    if mindmap.documents:  # Most nodes are proposed again under their own ids, and none comes twice.
+        larger = engines.resize(mindmap, engines.Options(mindmap.kind, len(mindmap.nodes) + 10))
+        assert len(larger.nodes.keys() & mindmap.nodes.keys()) > 0.8 * len(mindmap.nodes)
+        assert not larger.nodes.keys() & mindmap.deleted
+
+
 def with_every_field():
-    source, branch = Source(3, 9, 2, "It is.", "it", "A gloss.", matched=True), Branch("left", "#0072b2")
+    source, branch = (
+        Citation("It is.", "it", Span(3, 9), 2, definition="A gloss.", is_guess=True),
+        Branch("left", "#0072b2"),
+    )
     style, kept = Style("#111111", "#222222", "#333333", True, True, True), Foreign("mm", "<node/>", ("clouds",))
     nodes = [
         Node("top", "Top", children=("a", "sum", "free")),
-        Node("a", "A text", "A note", ("b",), True, branch, source, True, True, style, ("star", "mm:bee")),
+        Node("a", "A text", "A note", ("b",), True, branch, (source,), True, True, style, ("star", "mm:bee")),
         Node("b", "B", picture=Picture(b"pixels", ".png"), url="https://example.org", runs=(Run(0, 1, style),)),
         Node("sum", "Sum", branch=branch, sums=1, foreign=kept),
         Node("free", "Free", branch=branch, at=(10, -20.5)),
     ]
     concepts = {"t": Node("t", "Title", children=("c",)), "c": Node("c", "C", branch=branch, at=(0, 90))}
-    return MindMap(
+    second = MindMap(
         {node.id: node for node in nodes},
         "top",
         "ssm",
@@ -51,10 +78,9 @@ def with_every_field():
         subject="a",
         weakest=0.25,
         name="Second",
-        others=(MindMap(concepts, "t", "concept", name="First"),),
-        place=1,
         foreign=Foreign("xmind", "{}", files=(("a/b.bin", b"kept"),)),
     )
+    return Workbook((MindMap(concepts, "t", "concept", name="First"), second), 1).as_map()
 
 
 def test_every_field_of_version_1_is_read():
@@ -65,8 +91,8 @@ def test_a_map_comes_back_with_a_document_that_drafts_the_same(sample, tmp_path)
     mindmap = gistmap.generate(sample)
     gistmap.save(mindmap, tmp_path / "a.gistmap")
     loaded = gistmap.load(tmp_path / "a.gistmap")
-    assert (loaded, loaded.document.blocks) == (mindmap, mindmap.document.blocks)
-    assert gistmap.generate(loaded.document) == mindmap
+    assert (loaded, loaded.documents[0].blocks) == (mindmap, mindmap.documents[0].blocks)
+    assert gistmap.generate(loaded.documents[0]) == mindmap
 
 
 def test_a_chain_a_thousand_deep_is_kept():
@@ -79,7 +105,7 @@ def test_a_chain_a_thousand_deep_is_kept():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda saved: saved.update(version=2), "newer gistmap"),
+        (lambda saved: saved.update(version=3), "newer gistmap"),
         (lambda saved: saved["nodes"].pop(), "damaged"),
         (lambda saved: saved["nodes"][-1]["children"].append(saved["nodes"][0]["id"]), "damaged"),
         (lambda saved: saved["nodes"][0].update(text=7), "damaged"),

@@ -9,8 +9,9 @@ import pytest
 from lxml import etree
 
 import gistmap
-from gistmap.core import content, cuttings, edits, sheets
+from gistmap.core import content, edits, fragments
 from gistmap.core.mindmap import Foreign, MindMap, Node, Picture, Run, Style, blank
+from gistmap.core.workbook import Workbook
 
 XMIND_8 = '<xmap-content xmlns="urn:xmind:xmap:xmlns:content:2.0"><sheet>{}</sheet></xmap-content>'
 
@@ -31,7 +32,7 @@ def saved(mindmap, path):
 
 
 def pasted(source, target):
-    return cuttings.plant(target, cuttings.cutting(source, [source.root]), target.root, tied=False)[0]
+    return fragments.paste(target, fragments.copy(source, [source.root]), target.root)[0]
 
 
 def member(path, name):
@@ -158,8 +159,8 @@ def test_a_decoy_never_takes_the_place_of_an_xmind_8_sheet(write, outline):
     with zipfile.ZipFile(path := write("a.xmind", modern({"title": "New"})), "a") as archive:
         archive.writestr("content.xml", XMIND_8.format("<topic><title>Warning</title></topic>"))
     old = write("b.xmind", zipped("content.xml", XMIND_8.format("<topic><title>Old</title></topic>")))
-    back = saved(sheets.added(gistmap.load(path), gistmap.load(old)), path)
-    assert list(map(outline, sheets.sheets_of(back))) == [["New"], ["Old"]]
+    back = saved(Workbook.of(gistmap.load(path)).added(gistmap.load(old)).as_map(), path)
+    assert list(map(outline, Workbook.of(back).sheets)) == [["New"], ["Old"]]
 
 
 def test_a_map_that_could_not_be_opened_again_is_not_saved(tmp_path):

@@ -71,5 +71,5 @@ def test_a_floating_topic_stays_apart_or_is_reported(tmp_path, suffix):
         lines = path.read_text().count("<edge ")
     else:
         back = gistmap.load(path)
-        lines = len(back.links) if back.is_concept else len(back.parents)
+        lines = len(back.links) if back.is_graph else len(back.parents)
     assert (lines == 2) == (not lack)

@@ -12,7 +12,7 @@ import pytest
 from lxml import etree
 
 import gistmap
-from gistmap.core.sheets import sheets_of
+from gistmap.core.workbook import Workbook
 from gistmap.formats import markup
 
 MAPS = Path(__file__).resolve().parents[3] / "shared" / "maps"
@@ -26,7 +26,7 @@ def plain(text):
 
 
 def nodes_of(sheets):
-    return [node for sheet in sheets for node, depth in sheet.walk() if depth or not sheet.is_concept]
+    return [node for sheet in sheets for node, depth in sheet.walk() if depth or not sheet.is_graph]
 
 
 def is_rewritten(tag, name, value):
@@ -54,7 +54,7 @@ def facts(data, name):
 
 @each_file
 def test_it_reads_as_expected(name):
-    sheets, expected = sheets_of(gistmap.load(MAPS / name)), EXPECTED[name]
+    sheets, expected = Workbook.of(gistmap.load(MAPS / name)).sheets, EXPECTED[name]
     nodes = nodes_of(sheets)
     if name.endswith(".mm"):  # The count includes the blank nodes of a summary, which Freeplane hides.
         hidden = "//node[@TEXT = '' and hook[@NAME = 'FirstGroupNode' or @NAME = 'SummaryNode']]"
@@ -90,8 +90,8 @@ def test_it_comes_back_from_its_own_format_with_nothing_lost(name, tmp_path):
 def test_it_converts_with_its_texts_and_says_what_is_left_out(name, suffix, tmp_path):
     before = gistmap.load(MAPS / name)
     lack = gistmap.save(before, tmp_path / f"out{suffix}")
-    after = sheets_of(gistmap.load(tmp_path / f"out{suffix}"))
-    sheets = [before] if "other sheet" in lack else sheets_of(before)
+    after = Workbook.of(gistmap.load(tmp_path / f"out{suffix}")).sheets
+    sheets = [before] if "other sheet" in lack else Workbook.of(before).sheets
     said = [Counter((plain(n.text), plain(n.note)) for n in nodes_of(side)) for side in (sheets, after)]
     assert said[0] == said[1]
     links = [sum(len(sheet.links) for sheet in side) for side in (sheets, after)]

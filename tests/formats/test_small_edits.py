@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from lxml import etree
 
 import gistmap
-from gistmap.core import content, edits, sheets
+from gistmap.core import content, edits
+from gistmap.core.workbook import Workbook
 
 from .editor_files import FILES, members
 
@@ -98,7 +99,7 @@ def test_all_else_is_unchanged(source, tmp_path):
     @settings(derandomize=True, deadline=None, database=None, max_examples=100 if source in FILES else 6)
     @given(st.randoms(use_true_random=True))
     def check(random):
-        sheet = sheets.turned(opened, random.randrange(len(opened.others) + 1))
+        sheet = Workbook(sheets := Workbook.of(opened).sheets, random.randrange(len(sheets))).as_map()
         nodes = [node for node, _ in sheet.walk() if can_change(sheet, node, clones)]
         (node,) = random.choices(nodes, [10 if node.note or node.runs else 1 for node in nodes])
         field = random.choice(["text", "note"] if node.note else ["text"])

@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 import gistmap
-from gistmap.core.listing import as_text
+from gistmap.cli.listing import as_text
 
 FONTS = {"plain": "Helvetica", "bold": "Helvetica-Bold", "italic": "Helvetica-Oblique", "code": "Courier"}
 

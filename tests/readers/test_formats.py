@@ -4,7 +4,8 @@ import pytest
 from docx.shared import Pt
 
 import gistmap
-from gistmap.readers import limits, read_files
+from gistmap import engines
+from gistmap.readers import limits
 
 PROSE = "A glacier is a slow river of ice that carves a valley as it moves."
 MORE = "The rocks that it leaves behind when it melts are called a moraine."
@@ -138,8 +139,8 @@ def test_a_topic_called_references_is_kept(write, listed):
 
 
 def test_several_files_go_under_their_titles(word, write):
-    document = read_files([word, write("Week 2.txt", PROSE)])
-    assert [block.text for block in document.blocks if getattr(block, "level", 0) == 1] == ["Ice", "Week 2"]
+    mindmap = engines.propose([gistmap.read(word), gistmap.read(write("Week 2.txt", PROSE))], engines.Options())
+    assert [mindmap.nodes[key].text for key in mindmap.nodes[mindmap.root].children] == ["Ice", "Week 2"]
 
 
 @pytest.mark.parametrize("name", ["ice.pdf", "ice.doc", "ice.txt", "ICE.DOCX", "ice"])

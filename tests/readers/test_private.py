@@ -29,7 +29,7 @@ def test_speaker_notes_are_read_only_on_request(deck, listed):
     assert not gistmap.read(deck, pages="1").has_unread_speaker_notes
     assert not gistmap.read(deck, speaker_notes=True).notices
     assert listed(deck, speaker_notes=True)[-1] == f"[Speaker note] {PRIVATE}"
-    assert PRIVATE in gistmap.generate(deck, speaker_notes=True).document.text
+    assert PRIVATE in gistmap.generate(deck, speaker_notes=True).documents[0].text
 
 
 def test_the_read_command_shows_notes_marked(deck, capsys):

@@ -3,7 +3,7 @@ import textwrap
 import pytest
 
 import gistmap
-from gistmap.core.listing import as_text
+from gistmap.cli.listing import as_text
 from gistmap.readers import limits, read_pasted
 
 PROSE = (

@@ -5,16 +5,30 @@ from PySide6.QtWidgets import QApplication
 
 from gistmap.core import edits
 from gistmap.engines import Options
-from gistmap.ui import dialogs
-from gistmap.ui.window import Window
+from gistmap.ui.commands.recovery import COPY
+from gistmap.ui.dialogs.prompts import Dialogs
+from gistmap.ui.jobs import COURSE, EXPORT, OPEN, PROPOSAL, SAVE
+from gistmap.ui.shell.window import Window
 
 
 @pytest.fixture
 def told(monkeypatch):
     """The messages that the window showed."""
     messages = []
-    monkeypatch.setattr(dialogs, "tell", lambda parent, message: messages.append(str(message)))
+    monkeypatch.setattr(Dialogs, "tell", lambda parent, message: messages.append(str(message)))
     return messages
+
+
+@pytest.fixture
+def answer(monkeypatch):
+    """Give these answers to the next questions. The result is the list of the questions that are asked."""
+
+    def answer(*answers):
+        asked, left = [], list(answers)
+        monkeypatch.setattr(Dialogs, "ask", lambda self, question, choices: (asked.append(question), left.pop(0))[1])
+        return asked
+
+    return answer
 
 
 @pytest.fixture
@@ -32,7 +46,9 @@ def blank(qtbot, told, tmp_path):
 
 @pytest.fixture
 def finish(qtbot, blank):
-    return lambda: qtbot.waitUntil(lambda: not blank.background.busy, timeout=120_000)
+    return lambda: qtbot.waitUntil(
+        lambda: not blank.jobs.is_busy(OPEN, PROPOSAL, SAVE, EXPORT, COURSE, COPY), timeout=120_000
+    )
 
 
 @pytest.fixture
@@ -52,6 +68,8 @@ class Person:
         for name in keys.split():
             chord = QKeySequence(name)[0]
             self.qtbot.keyClick(QApplication.focusWidget(), chord.key(), chord.keyboardModifiers())
+            if self.window.jobs.is_busy(SAVE):
+                self.qtbot.waitUntil(lambda: not self.window.jobs.is_busy(SAVE), timeout=60_000)
 
     def type(self, text):
         for letter in text:
@@ -104,6 +122,6 @@ def own(blank, person):
     person.type("Top")
     person.press("Return")
     person.paste("A\n\ta1\n\ta2\n\t\tdeep\n\ta3\nB\n\tb1\nC")
-    blank.session.start(edits.move(blank.session.map, blank.session.selection, blank.session.map.root, side="right"))
+    blank.session.open(edits.move(blank.session.map, blank.session.selection, blank.session.map.root, side="right"))
     blank.canvas.fit()
     return blank

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from gistmap.plugins import tree
-from gistmap.ui import dialogs
+from gistmap.ui.dialogs.prompts import Dialogs
 
 
 @pytest.fixture
@@ -25,22 +25,23 @@ def opened(window, qtbot):
 
 
 def test_print_shows_its_pages(window, opened, qtbot):
-    window.present(tree("Top", ((bool(n % 35), "idea") for n in range(140))))
+    window.session.open(tree("Top", ((bool(n % 35), "idea") for n in range(140))))
     dialog = opened("print_map")
     dialog.paper.setCurrentText("Letter")
-    qtbot.waitUntil(lambda: dialog.preview.pageCount() > 2)
-    assert {frozenset(page.size.toTuple()) for page in dialog.booklet().pages} == {frozenset((612, 792))}
+    qtbot.waitUntil(lambda: dialog.preview.count() > 2, timeout=60_000)
+    assert {frozenset(page.size.toTuple()) for page in dialog.recipe()().pages} == {frozenset((612, 792))}
 
 
-def test_the_teacher_picks_the_blanks_by_clicking(window, opened, qtbot, tmp_path, monkeypatch):
+def test_the_teacher_picks_the_blanks_by_clicking(window, opened, qtbot, tmp_path, monkeypatch, finish):
     dialog = opened("worksheet")
     stage = dialog.stage
     for key in stage.marked ^ set(window.session.map.saying("Pigments")):
         qtbot.mouseClick(
             stage, Qt.MouseButton.LeftButton, pos=stage.transform().map(stage.area_of(key).center()).toPoint()
         )
-    monkeypatch.setattr(dialogs, "ask_path", lambda *args: tmp_path / "w.pdf")
+    monkeypatch.setattr(Dialogs, "ask_path", lambda *args: tmp_path / "w.pdf")
     dialog.save()
+    finish()
     with closing(pdfium.PdfDocument(tmp_path / "w.pdf")) as pdf, pdfium.PdfDocument(tmp_path / "w-key.pdf") as keys:
         *sheet, key = (page.get_textpage().get_text_range() for page in (*pdf, *keys))
     assert "Limiting factors" in sheet[0]

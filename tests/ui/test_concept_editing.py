@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 
 import gistmap
-from gistmap.ui import dialogs
+from gistmap.ui.dialogs.prompts import Dialogs
 
 
 @pytest.fixture
@@ -23,9 +23,9 @@ def test_each_kind_keeps_its_edits_and_both_are_saved(window, person, finish, tm
     person.press("Return Y Return Ctrl+1")
     assert ("x" in person.texts, "y" in person.texts, window.sheets.count()) == (True, False, 2)
     person.press("Ctrl+3")
-    monkeypatch.setattr(dialogs, "ask_save_path", lambda *args: tmp_path / "a.gistmap")
+    monkeypatch.setattr(Dialogs, "ask_map_path", lambda *args: tmp_path / "a.gistmap")
     person.press("Ctrl+S")
-    assert ("y" in person.texts, gistmap.load(tmp_path / "a.gistmap")) == (True, window.session.map)
+    assert ("y" in person.texts, gistmap.load(tmp_path / "a.gistmap")) == (True, window.session.workbook.as_map())
 
 
 def test_a_map_from_nothing_by_keys(blank, person):
@@ -60,7 +60,7 @@ def test_a_link_shows_its_sentence(drafted):
     drafted.session.select_link(link.id)
     drafted.source.refresh()
     marks = drafted.source.text.extraSelections()
-    assert [mark.cursor.selectedText() for mark in marks if mark.format.fontUnderline()] == [link.source.sentence]
+    assert [mark.cursor.selectedText() for mark in marks if mark.format.fontUnderline()] == [link.citation.text]
 
 
 def test_a_suggested_statement_is_taken(drafted, person, qtbot):

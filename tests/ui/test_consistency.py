@@ -11,14 +11,12 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 from PySide6.QtCore import QObject
 
 import gistmap
-from gistmap.core import content, cuttings, edits, sheets
+from gistmap import engines
+from gistmap.core import content, edits, fragments
 from gistmap.core.merging import decided
 from gistmap.core.mindmap import ICONS, LAYOUTS, Picture
 from gistmap.drawing.layout import Layout
 from gistmap.engines import Options
-from gistmap.engines.study import suggestions
-from gistmap.engines.study.analysis import analyse
-from gistmap.engines.study.models import Models
 from gistmap.formats import native
 from gistmap.ui.session import Session
 
@@ -30,8 +28,7 @@ words = st.text(max_size=5)
 
 @cache
 def start():
-    mindmap = gistmap.generate(files("gistmap.resources") / "samples" / "photosynthesis.md", nodes=12)
-    return mindmap, analyse(mindmap.document, Models.of(Options()))
+    return gistmap.generate(files("gistmap.resources") / "samples" / "photosynthesis.md", nodes=12)
 
 
 def edges(mindmap):
@@ -41,10 +38,10 @@ def edges(mindmap):
 class Editing(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
-        self.start, self.analysis = start()
+        self.start = start()
         self.owner = QObject()
-        self.session = Session(self.owner)
-        self.session.start(self.start)
+        self.session = Session(Options(), self.owner)
+        self.session.open(self.start)
         self.maps = [self.start]  # What each place in the history should show.
         self.layout = Layout(self.start)
 
@@ -109,9 +106,9 @@ class Editing(RuleBasedStateMachine):
     def set_afloat(self, n, x):
         self.do(edits.set_afloat(self.map, self.key(n), (x, 50)))
 
-    @rule(ns=some, to=one, tied=st.booleans())
-    def copy(self, ns, to, tied):
-        self.do(cuttings.plant(self.map, cuttings.cutting(self.map, self.keys(ns)), self.key(to), tied=tied)[0])
+    @rule(ns=some, to=one)
+    def copy(self, ns, to):
+        self.do(fragments.paste(self.map, fragments.copy(self.map, self.keys(ns)), self.key(to))[0])
 
     @rule(ns=some, note=words, icon=st.sampled_from(ICONS), layout=st.sampled_from(list(LAYOUTS)))
     def decorate(self, ns, note, icon, layout):
@@ -141,11 +138,13 @@ class Editing(RuleBasedStateMachine):
     def ask_the_engine(self, size, kind, how, n):
         try:
             if how == "detail":
-                self.propose(suggestions.proposed_again(self.analysis, self.map, size, kind), "run")
+                self.propose(engines.resize(self.map, Options(kind, size)), "run")
             elif how == "regrow":
-                self.do(sheets.added(self.map, suggestions.regrown(self.analysis, self.map, self.key(n))))
+                sheet = engines.regrow(self.map, self.key(n), self.session.options)
+                self.session.apply("Regrow", self.session.workbook.added(sheet))
+                self.maps[self.session.history.index() :] = [sheet]
             else:
-                self.propose(suggestions.grown(self.analysis, self.map, self.key(n), 3))
+                self.propose(engines.expand(self.map, self.key(n), self.session.options))
         except gistmap.GistmapError as refusal:
             assert (how, "says nothing about" in str(refusal)) == ("regrow", True)
 

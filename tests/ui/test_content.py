@@ -4,7 +4,7 @@ from PySide6.QtGui import QDesktopServices, QDropEvent, QImage
 from PySide6.QtWidgets import QApplication
 
 from gistmap.drawing.routing import routes
-from gistmap.ui import dialogs
+from gistmap.ui.dialogs.prompts import Dialogs
 
 pytestmark = pytest.mark.usefixtures("own")
 
@@ -95,7 +95,7 @@ def test_only_web_addresses_are_opened(person, monkeypatch, told):
     opened = []
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(url.toString()))
     for typed in ("example.org/a", "file:///bin/sh"):
-        monkeypatch.setattr(dialogs, "ask_text", lambda *args, typed=typed: typed)
+        monkeypatch.setattr(Dialogs, "ask_text", lambda *args, typed=typed: typed)
         person.press("Ctrl+K Ctrl+Shift+K")
     assert (opened, len(told)) == (["https://example.org/a"], 1)
 

@@ -1,9 +1,9 @@
 import pytest
 from PySide6.QtGui import QInputMethodEvent
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication
 
 from gistmap.core import mindmap
-from gistmap.ui import fcitx
+from gistmap.ui.shell import fcitx
 
 pytestmark = pytest.mark.usefixtures("own")
 
@@ -95,12 +95,10 @@ def test_fcitx_is_reached_through_the_plugin_that_qt_has(environment, module):
     assert fcitx.settings(environment).get("QT_IM_MODULE") == module
 
 
-def test_a_space_that_fcitx_sends_too_soon_follows_its_syllable(qtbot):
-    qtbot.addWidget(field := QLineEdit())
+def test_a_space_that_fcitx_sends_too_soon_follows_its_syllable(own, qtbot):
+    own.finder.begin()
+    field = own.finder.wanted
     field.installEventFilter(fcitx.KeyOrder(field))
-    with qtbot.waitActive(field):
-        field.show()
-    qtbot.waitUntil(field.hasFocus)
     QApplication.sendEvent(field, QInputMethodEvent("막", []))
     qtbot.keyClicks(field, " ")
     (commit := QInputMethodEvent()).setCommitString("막")
@@ -191,7 +189,7 @@ def test_find_reaches_folded_nodes_and_notes_and_replace_is_literal(own, person)
 
 def test_typing_does_not_bring_back_the_map_that_another_has_replaced(own, person):
     person.press("Tab X")
-    own.present(mindmap.blank("Other"))
+    own.session.open(mindmap.blank("Other"))
     own.canvas.typing.finish()
     assert (person.texts, own.isWindowModified()) == (["Other"], False)
 

@@ -1,7 +1,6 @@
 import pytest
 
 import gistmap
-from gistmap.ui import dialogs
 
 OLD = """<opml><body><outline text="Plants" odd="kept">
 <outline text="Pigments"/><outline text="my homework"/></outline></body></opml>"""
@@ -9,7 +8,7 @@ OLD = """<opml><body><outline text="Plants" odd="kept">
 
 @pytest.fixture
 def path(blank, finish, write):
-    blank.drafting.open_files([path := write("old.opml", OLD)])
+    blank.opening.open_files([path := write("old.opml", OLD)])
     finish()
     return path
 
@@ -23,11 +22,8 @@ def test_another_programs_map_is_saved_in_place(path, person, blank):
     )
 
 
-def test_a_loss_is_told_before_the_file_is_written_and_only_once(path, person, blank, monkeypatch):
-    asked, answers = [], [dialogs.Button.Yes, dialogs.Button.Cancel]
-    monkeypatch.setattr(
-        dialogs, "ask_about_losses", lambda parent, lack, is_saving: (asked.append(lack), answers.pop())[1]
-    )
+def test_a_loss_is_told_before_the_file_is_written_and_only_once(path, person, blank, answer):
+    asked = answer("cancel", "yes")
     blank.commands["icon_star"].trigger()
     person.press("Ctrl+S")
     assert (path.read_text(), blank.isWindowModified()) == (OLD, True)
@@ -36,9 +32,9 @@ def test_a_loss_is_told_before_the_file_is_written_and_only_once(path, person, b
 
 
 def test_an_attached_document_gives_passages_and_suggestions(path, person, blank, finish, sample, qtbot):
-    blank.drafting.attach([sample])
+    blank.proposals.attach([gistmap.read(sample)])
     finish()
-    assert (person.texts, person.shape("my homework").node.source) == (["Plants", "Pigments", "my homework"], None)
+    assert (person.texts, person.shape("my homework").node.citation) == (["Plants", "Pigments", "my homework"], None)
     assert blank.notice.label.text().startswith("1 of 2 nodes")
     person.click("Pigments")
     qtbot.waitUntil(lambda: blank.suggestions.is_current, timeout=60_000)
@@ -49,11 +45,11 @@ def test_an_attached_document_gives_passages_and_suggestions(path, person, blank
     finish()
     assert (len(person.texts), person.texts.count("Pigments")) == (15, 1)
     blank.session.history.setIndex(0)
-    assert blank.session.map.document is None
+    assert not blank.session.map.documents
 
 
 def test_attaching_leaves_the_notes_of_the_file_as_they_were(path, blank, finish, sample):
-    blank.drafting.attach([sample])
+    blank.proposals.attach([gistmap.read(sample)])
     finish()
     gistmap.save(blank.session.map, path)
     assert [node.note for node in gistmap.load(path).nodes.values()] == [""] * 3

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from gistmap.ui import dialogs
+from gistmap.ui.dialogs.prompts import Dialogs
 
 
 @pytest.fixture
@@ -76,21 +76,21 @@ def test_regrow_opens_a_new_sheet_with_what_was_typed_in_the_branch(window, pers
     assert window.session.map.nodes == before.nodes
 
 
-def test_attaching_asks_before_it_replaces_the_document(window, finish, write, monkeypatch):
-    other, answers = write("ice.txt", "A glacier is a river of ice."), [True, False]
-    monkeypatch.setattr(dialogs, "may_replace_document", lambda parent, name: answers.pop())
+def test_attaching_asks_before_it_replaces_the_document(window, finish, write, monkeypatch, answer):
+    monkeypatch.setattr(Dialogs, "ask_files", lambda *_: [write("ice.txt", "A glacier is a river of ice.")])
+    answer("cancel", "yes")
     for name in ("photosynthesis.md", "ice.txt"):
-        window.drafting.attach([other])
+        window.commands["attach"].trigger()
         finish()
-        assert window.session.map.document.name == name
+        assert window.session.map.documents[0].name == name
 
 
 def test_a_proposal_for_a_deleted_sheet_is_dropped(window, finish):
     window.commands["concept"].trigger()
     finish()
     concepts = window.session.map.nodes
-    window.sheets.turn_to(0)
-    window.proposing.resize(5)
+    window.sheets.setCurrentIndex(0)
+    window.proposals.resize(5)
     window.commands["delete_sheet"].trigger()
     finish()
     assert window.session.map.nodes == concepts

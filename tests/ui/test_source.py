@@ -5,6 +5,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 import gistmap
 from gistmap.core.document import Box
+from gistmap.drawing.style import LIGHT
 from gistmap.readers.pdf import rendering
 from gistmap.ui.panes.source_pages import SourcePages
 from gistmap.ui.panes.source_text import SourceText
@@ -31,21 +32,21 @@ def tinted(window):
 def test_the_selected_nodes_sentence_is_marked_in_its_branchs_colour(window, person):
     person.click(person.children("Calvin cycle")[0])
     marks = tinted(window)
-    assert [text for text in marks if marks[text].fontUnderline()] == [window.session.node.source.sentence]
+    assert [text for text in marks if marks[text].fontUnderline()] == [window.session.node.citation.text]
     hue = pytest.approx(marks["Calvin cycle"].background().color().hue(), abs=12)
-    assert marks[window.session.node.source.sentence].background().color().hue() == hue
-    assert set(marks) <= {node.source.sentence for node in window.session.map.nodes.values()}
+    assert marks[window.session.node.citation.text].background().color().hue() == hue
+    assert set(marks) <= {node.citation.text for node in window.session.map.nodes.values()}
 
 
 def test_words_selected_after_an_emoji_become_a_node_tied_to_their_sentence(blank, person, finish):
-    blank.drafting.open_text("# Tea\n\n🍵🍵 Green tea is steamed. Black tea is left to darken in the air.")
+    blank.opening.open_text("# Tea\n\n🍵🍵 Green tea is steamed. Black tea is left to darken in the air.")
     finish()
     blank.source.refresh()
     person.press("F7")
     assert blank.source.text.find("left to darken")
     person.press("Return")
-    source = person.shape("left to darken").node.source
-    assert blank.session.map.document.text[source.start : source.end] == "Black tea is left to darken in the air."
+    source = person.shape("left to darken").node.citation
+    assert blank.session.map.documents[0].text[slice(*source.span)] == "Black tea is left to darken in the air."
 
 
 def test_a_click_on_a_mapped_sentence_selects_its_node(window, person, qtbot):
@@ -76,7 +77,7 @@ def test_the_pdf_is_found_beside_the_map_but_not_once_it_has_changed(pdf, tmp_pa
 
 
 def test_words_are_taken_from_the_real_page(blank, person, finish, qtbot, pdf):
-    blank.drafting.open_files([pdf])
+    blank.opening.open_files([pdf])
     finish()
     qtbot.waitUntil(lambda: isinstance(blank.source.view, SourcePages), timeout=30_000)
     person.click("moraine")
@@ -87,19 +88,19 @@ def test_words_are_taken_from_the_real_page(blank, person, finish, qtbot, pdf):
     assert pages.viewport().rect().contains(start)
     person.drag(start, end, widget=pages.viewport())
     person.press("Return")
-    assert (person.parent("Floes drift"), person.shape("Floes drift").node.source.page) == ("moraine", 2)
+    assert (person.parent("Floes drift"), person.shape("Floes drift").node.citation.page) == ("moraine", 2)
 
 
 def test_the_text_follows_long_jumps(blank, finish, shared):
-    blank.drafting.open_files([shared / "documents" / "parallel-computing-ja.md"])
+    blank.opening.open_files([shared / "documents" / "parallel-computing-ja.md"])
     finish()
     for key in reversed(blank.session.map.parents):
         blank.session.select(key)
-        assert blank.session.node.source.sentence in tinted(blank)
+        assert blank.session.node.citation.text in tinted(blank)
 
 
 def test_a_second_document_is_not_all_bold(qtbot, write):
-    qtbot.addWidget(pane := SourceText())
+    qtbot.addWidget(pane := SourceText(LIGHT))
     for name in "ab":
         pane.load(gistmap.read(write(f"{name}.md", "## Ice\n\nA glacier is a river.\n\n## Rock\n\nIt is hard.")))
         weights = [pane.document().find(word).charFormat().fontWeight() for word in ("Ice", "glacier")]

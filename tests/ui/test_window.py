@@ -5,8 +5,9 @@ from PySide6.QtGui import QAccessible, QDropEvent
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from gistmap import load
-from gistmap.ui import dialogs
-from gistmap.ui.shortcuts import Shortcuts
+from gistmap.ui.dialogs.prompts import Dialogs
+from gistmap.ui.jobs import EXPORT
+from gistmap.ui.shell.shortcuts import Shortcuts
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -44,25 +45,24 @@ def test_cancel_stops_the_work_and_drops_its_result(blank, qtbot):
         progress("Late", 0.5)
         reached.append("end")
 
-    blank.background.run("Working", work, reached.append)
+    blank.jobs.run(EXPORT, "Working", work, reached.append)
     started.wait()
     qtbot.mouseClick(blank.status.cancel, LEFT)
     go_on.set()
-    blank.background.shut_down()
+    blank.jobs.shut_down()
     QApplication.processEvents()
     assert (reached, blank.status.cancel.isVisible()) == ([], False)
 
 
-def test_closing_with_edits_asks_and_a_failed_save_keeps_the_window(window, person, monkeypatch, tmp_path, told):
+def test_closing_with_edits_asks_and_waits_for_the_save(window, person, monkeypatch, tmp_path, told, answer, finish):
     person.type("still being typed")
-    monkeypatch.setattr(dialogs, "ask_about_edits", lambda parent: dialogs.Button.Cancel)
+    answer("cancel", "save", "save")
     assert not window.close()
-    monkeypatch.setattr(dialogs, "ask_about_edits", lambda parent: dialogs.Button.Save)
-    monkeypatch.setattr(dialogs, "ask_save_path", lambda *args: tmp_path / "nowhere" / "a.gistmap")
-    assert not window.close()
-    assert "cannot write" in told[0]
-    monkeypatch.setattr(dialogs, "ask_save_path", lambda *args: tmp_path / "a.gistmap")
-    assert window.close()
+    for folder, stays in ((tmp_path / "nowhere", True), (tmp_path, False)):
+        monkeypatch.setattr(Dialogs, "ask_map_path", lambda *_, folder=folder: folder / "a.gistmap")
+        window.close()
+        finish()
+        assert (window.isVisible(), "cannot write" in told[0]) == (stays, True)
     assert load(tmp_path / "a.gistmap").saying("still being typed")
 
 

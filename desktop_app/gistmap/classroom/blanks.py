@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from gistmap.classroom.terms import finder, has_context, taught, term_of, where
-from gistmap.core.gaps import BLANK
 from gistmap.core.mindmap import PLAIN, MindMap
 from gistmap.core.progress import report_again, reported
+from gistmap.core.text.gaps import BLANK
 
 LEVELS = {"easy": 0.25, "medium": 0.4, "hard": 0.6}  # The share that is left blank.
 MOST = 60
@@ -30,7 +30,7 @@ class Blank:
 def possible(mindmap: MindMap) -> list[Blank]:
     """In the order in which the map is read."""
     nodes = taught(mindmap)
-    if mindmap.is_concept:
+    if mindmap.is_graph:
         nodes.sort(key=lambda node: (round((node.at or (0, 0))[1] / 120), node.at))
     found = []
     for term in (term_of(mindmap, node) for node in reported("Choosing the blanks", nodes)):
@@ -38,9 +38,9 @@ def possible(mindmap: MindMap) -> list[Blank]:
         is_a_clue = term.text == term.node.text and has_context(term.definition, answer)
         found.append(Blank(term.node.id, answer, term.definition * is_a_clue, term.where))
     for link in (link for link in mindmap.shown_links if link.label.strip()):
-        evidence = link.source.sentence if link.source else ""
+        evidence = link.citation.text if link.citation else ""
         clue = evidence * bool(finder(link.label).search(evidence))
-        found.append(Blank(link.id, link.label, clue, where(mindmap, link.source), is_link=True))
+        found.append(Blank(link.id, link.label, clue, where(mindmap, link.citation), is_link=True))
     return found
 
 
@@ -52,7 +52,7 @@ def chosen(mindmap: MindMap, level: str, chance: random.Random, used: Collection
     blanks = possible(mindmap)
     texts = "\n".join([*(node.text for node in mindmap.nodes.values()), *(link.label for link in mindmap.shown_links)])
     near: dict[str, set[str]] = {key: {parent} for key, parent in mindmap.parents.items()}
-    for node in () if mindmap.is_concept else mindmap.nodes.values():
+    for node in () if mindmap.is_graph else mindmap.nodes.values():
         for key, following in pairwise(node.children):
             near[key].add(following)
     for link in mindmap.shown_links:

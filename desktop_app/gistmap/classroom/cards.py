@@ -8,6 +8,7 @@ from typing import Literal
 
 from gistmap.classroom.terms import Term, finder, has_context, taught, term_of, where
 from gistmap.core import concepts
+from gistmap.core.citations import name_in
 from gistmap.core.errors import GistmapError
 from gistmap.core.mindmap import CENTRE, MindMap, Node
 from gistmap.core.progress import reported
@@ -34,16 +35,15 @@ class Flashcard:
 
 
 def cards_of(mindmap: MindMap) -> list[Flashcard]:
-    tree = concepts.as_tree(mindmap) if mindmap.is_concept else mindmap
+    tree = concepts.as_tree(mindmap) if mindmap.is_graph else mindmap
     title = mindmap.nodes[mindmap.root].text
-    owner = mindmap.document.fingerprint if mindmap.document else title
     tags = {tree.root: _tag(title)}
     for node, depth in tree.walk():
         if depth:
             tags[node.id] = f"{_tag(title)}::{_tag(node.text)}" if depth == 1 else tags[tree.parents[node.id]]
     found: dict[str, Flashcard] = {}
     for node, kind, front, back in _questions(mindmap):
-        guid = _digest(f"{owner}\0{_name(mindmap, node)}\0{kind}")
+        guid = _digest(f"{_identity(mindmap, node)}\0{kind}")
         while guid in found:
             guid = _digest(guid)
         found[guid] = Flashcard(guid, front, back, tags.get(node.id, _tag(title)))
@@ -52,12 +52,19 @@ def cards_of(mindmap: MindMap) -> list[Flashcard]:
     return list(found.values())
 
 
-def _name(mindmap: MindMap, node: Node) -> str:
-    """A node that is only numbered is known by its words and a neighbour's, as other maps have the same numbers."""
-    if not re.fullmatch(r"(?:n|own)\d+", node.id) and (node.id != CENTRE or mindmap.document):
-        return node.id
+def _identity(mindmap: MindMap, node: Node) -> str:
+    """Anki knows a card again by this, so it must never change. A drafted node is known by its own document.
+
+    A node that is only numbered is known by its words and a neighbour's, as other maps have the same numbers.
+    """
+    for document in mindmap.documents:
+        if name := name_in(document.id, node.id):
+            return f"{document.id}\0{name}"
+    owner = mindmap.documents[0].id if mindmap.documents else mindmap.nodes[mindmap.root].text
+    if not re.fullmatch(r"(?:n|own)\d+", node.id) and (node.id != CENTRE or mindmap.documents):
+        return f"{owner}\0{node.id}"
     neighbour = mindmap.parents.get(node.id) or next(iter(node.children), node.id)
-    return f"{mindmap.nodes[neighbour].text}\0{node.text}"
+    return f"{owner}\0{mindmap.nodes[neighbour].text}\0{node.text}"
 
 
 def _digest(text: str) -> str:
@@ -67,14 +74,14 @@ def _digest(text: str) -> str:
 def _questions(mindmap: MindMap) -> Iterator[_Question]:
     for node in reported("Making the cards", (mindmap.nodes[mindmap.root], *taught(mindmap))):
         term = term_of(mindmap, node)
-        yield from _of_term(term, is_english=bool(mindmap.document and mindmap.document.language == "en"))
+        yield from _of_term(term, is_english=any(document.language == "en" for document in mindmap.documents))
         below = [text for key in node.children if (text := mindmap.nodes[key].text.strip())]
-        if not mindmap.is_concept and len(below) >= (3 if term.definition else 2 if node.source else 1):
+        if not mindmap.is_graph and len(below) >= (3 if term.definition else 2 if node.citation else 1):
             yield _of_branch(mindmap, node, below)
     for link in mindmap.shown_links:
         start, end = mindmap.nodes[link.start], mindmap.nodes[link.end]
         if link.label.strip() and end.text.strip():
-            evidence = f"{link.source.sentence} {where(mindmap, link.source)}".strip() if link.source else ""
+            evidence = f"{link.citation.text} {where(mindmap, link.citation)}".strip() if link.citation else ""
             front: Face = [("plain", text) for text in (start.text, " ", link.label, " ")]
             yield start, f"link {end.text}", [*front, ("hidden", end.text)], [("plain", evidence)]
 

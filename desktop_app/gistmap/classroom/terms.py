@@ -5,8 +5,9 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from functools import lru_cache
 
+from gistmap.core.citations import Citation
 from gistmap.core.document import Heading
-from gistmap.core.mindmap import MindMap, Node, Source
+from gistmap.core.mindmap import MindMap, Node
 from gistmap.language.leaning import LEANS
 
 LONGEST_TERM = 8  # In words. A longer text is a statement.
@@ -39,22 +40,23 @@ class Term:
 
 
 def term_of(mindmap: MindMap, node: Node) -> Term:
-    source = node.source
+    citation = node.citation
     text = node.text if is_short(node.text) else ""
-    if not text and source and is_short(source.phrase) and finder(source.phrase).search(node.text):
-        text = source.phrase
-    passage = (source.gloss or source.sentence) if source else ""
-    is_own = source is None or (not source.gloss and (not source.end or passage.endswith(text or "\0")))
+    if not text and citation and is_short(citation.phrase) and finder(citation.phrase).search(node.text):
+        text = citation.phrase
+    passage = (citation.definition or citation.text) if citation else ""
+    is_own = citation is None or (not citation.definition and (not citation.span or passage.endswith(text or "\0")))
     is_heading = is_own and not passage.rstrip().endswith((".", "。", "!", "?"))
     definition = node.text if text != node.text else "" if is_heading else _in_context(mindmap, node, passage)
-    return Term(node, text, "\n".join(filter(None, (definition, node.note))), where(mindmap, source))
+    return Term(node, text, "\n".join(filter(None, (definition, node.note))), where(mindmap, citation))
 
 
 def _in_context(mindmap: MindMap, node: Node, passage: str) -> str:
     """One such as "This is called a lookup." comes with the sentence before it."""
-    if mindmap.document and node.source and not node.source.gloss and LEANS.match(passage):
-        sentences = mindmap.document.sentences
-        if place := bisect_left(sentences, node.source.start, key=lambda sentence: sentence.start):
+    document = node.citation and mindmap.document(node.citation.document)
+    if document and node.citation and not node.citation.definition and LEANS.match(passage):
+        sentences = document.sentences
+        if place := bisect_left(sentences, node.citation.start, key=lambda sentence: sentence.start):
             return f"{before} {passage}" if len(before := sentences[place - 1].text) <= LONGEST_LEAD else passage
     return passage
 
@@ -74,14 +76,14 @@ def is_short(text: str) -> bool:
     )
 
 
-def where(mindmap: MindMap, source: Source | None) -> str:
+def where(mindmap: MindMap, citation: Citation | None) -> str:
     """The page or, in a document with none, the heading above."""
-    if source is None or source.page:
-        return f"page {source.page}" if source else ""
-    blocks = mindmap.document.blocks if mindmap.document and source.end else ()
-    place = bisect_right(blocks, source.start, key=lambda block: block.start)
+    if citation is None or citation.page:
+        return citation.place if citation else ""
+    blocks = document.blocks if (document := mindmap.document(citation.document)) and citation.span else ()
+    place = bisect_right(blocks, citation.start, key=lambda block: block.start)
     heading = next((blocks[n] for n in reversed(range(place)) if isinstance(blocks[n], Heading)), None)
-    return f"under “{heading.text}”" if isinstance(heading, Heading) else ""
+    return ", ".join(filter(None, (citation.file, f"under “{heading.text}”" if isinstance(heading, Heading) else "")))
 
 
 @lru_cache(maxsize=20_000)

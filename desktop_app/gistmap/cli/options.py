@@ -8,7 +8,7 @@ from typing import Any
 from gistmap.cli import running
 from gistmap.core import parts
 from gistmap.core.errors import GistmapError
-from gistmap.core.mindmap import KINDS
+from gistmap.core.kinds import DEFAULT_KIND, KINDS
 from gistmap.training import command as training
 
 COMMANDS = ("map", "read", "convert", "print", "worksheet", "course", "addon", "doctor", "train")
@@ -124,7 +124,8 @@ def _pdf(text: str) -> Path:
 
 
 def _add_drafting_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--kind", choices=KINDS, default="ksm", help="key phrases (default), sentences or concepts")
+    kinds = ", ".join(f"{name}: {kind.title.lower()}" for name, kind in KINDS.items())
+    parser.add_argument("--kind", choices=KINDS, default=DEFAULT_KIND, help=f"{kinds} (default: %(default)s)")
     parser.add_argument("--nodes", type=training.positive, metavar="N", help="at most N (default: fits the length)")
     parser.add_argument("--engine", metavar="NAME", help="study (default), mrd or lexrank; for concepts, doc2graph")
     parser.add_argument(

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 from gistmap.core.document import UNREAD_SPEAKER_NOTES, Document
 from gistmap.core.errors import GistmapError, PasswordNeeded, needing_qt
+from gistmap.core.files.outputs import write_outputs
 from gistmap.core.mindmap import MindMap
-from gistmap.core.outputs import write_outputs
 from gistmap.core.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def open_window(args: argparse.Namespace) -> None:
-    from gistmap.ui.application import run
+    from gistmap.ui.shell.application import run
 
     run(args.file, sample=args.sample, device=args.device, model=args.model)
 
@@ -34,10 +34,10 @@ def map_documents(args: argparse.Namespace) -> None:
 
 
 def read_document(args: argparse.Namespace) -> None:
-    from gistmap.core.listing import as_json, as_text
+    from gistmap.cli.listing import as_json, as_text
 
     with _terminal_progress() as progress:
-        document = _document([args.document], args, progress)
+        document = _document(args.document, args, progress)
     _tell(document.notices)
     text = json.dumps(as_json(document), ensure_ascii=False) if args.json else as_text(document)
     sys.stdout.buffer.write(f"{text}\n".encode())
@@ -53,7 +53,7 @@ def convert(args: argparse.Namespace) -> None:
         found = mindmap.saying(args.root)
         if len(found) != 1:
             raise GistmapError(f"{args.source}: {len(found)} nodes say {args.root!r}. Give text that only one has.")
-        mindmap = (concepts.as_tree if mindmap.is_concept else edits.reroot)(mindmap, found[0])
+        mindmap = (concepts.as_tree if mindmap.is_graph else edits.reroot)(mindmap, found[0])
     _save(mindmap, [args.out])
 
 
@@ -115,7 +115,8 @@ def _drafted(paths: Sequence[Path], args: argparse.Namespace) -> MindMap:
     from gistmap import engines
 
     with _terminal_progress() as progress:
-        proposal = engines.propose(_document(paths, args, progress), _options(args), progress)
+        documents = [_document(path, args, progress) for path in paths]
+        proposal = engines.propose(documents, _options(args), progress, title=paths[0].resolve().parent.name)
     _tell(proposal.notices)
     return proposal
 
@@ -146,14 +147,11 @@ def _tell_losses(mindmap: MindMap, paths: Sequence[Path]) -> None:
     _tell([lack for path in paths if (lack := formats.left_out(mindmap, path))])
 
 
-def _document(paths: Sequence[Path], args: argparse.Namespace, progress: Progress) -> Document:
-    from gistmap import readers
+def _document(path: Path, args: argparse.Namespace, progress: Progress) -> Document:
+    from gistmap.readers import read_file
 
-    passwords = dict.fromkeys(paths, args.password)
     try:
-        return readers.read_files(
-            paths, progress, pages=args.pages, passwords=passwords, speaker_notes=args.speaker_notes
-        )
+        return read_file(path, progress, pages=args.pages, password=args.password, speaker_notes=args.speaker_notes)
     except PasswordNeeded as error:
         raise GistmapError(f"{error} Give the password with --password, or in GISTMAP_PASSWORD.") from error
 

@@ -11,6 +11,7 @@ from itertools import count, cycle
 
 from gistmap.core import content, edits
 from gistmap.core.branches import COLOURS, settled
+from gistmap.core.kinds import PLAIN_GRAPH, PLAIN_TREE
 from gistmap.core.mindmap import CENTRE, Branch, Link, MindMap, Node, Point
 
 TOP = 90  # How far below the title the concepts begin.
@@ -30,8 +31,8 @@ def size_of(text: str, type_size: int) -> Point:
 
 def of_graph(title: str, nodes: Sequence[Node], links: Iterable[Link]) -> MindMap:
     """The nodes have their places already, or get them from `engines.concepts.placing`."""
-    top = Node(CENTRE, title, children=tuple(node.id for node in nodes))
-    return coloured(MindMap({node.id: node for node in (top, *nodes)}, CENTRE, "concept", links=tuple(links)))
+    top = Node(CENTRE, title, children=tuple(node.id for node in nodes), role="title")
+    return coloured(MindMap({node.id: node for node in (top, *nodes)}, CENTRE, PLAIN_GRAPH, links=tuple(links)))
 
 
 def coloured(mindmap: MindMap) -> MindMap:
@@ -82,7 +83,7 @@ def as_tree(mindmap: MindMap, centre: str | None = None, *, whole: bool = True) 
     """
     parents = spanning(mindmap, centre)
     if not parents:
-        return replace(mindmap, kind="ksm")
+        return replace(mindmap, kind=PLAIN_TREE)
     root, children = next(iter(parents)), defaultdict(list)
     for key, parent in list(parents.items())[1:]:
         children[parent or root].append(key)
@@ -97,13 +98,23 @@ def as_tree(mindmap: MindMap, centre: str | None = None, *, whole: bool = True) 
     among = (replace(k, typed=True) for k in mindmap.shown_links if mindmap.root not in (k.start, k.end))
     links = tuple(k for k in among if whole or k.label or not (parents[k.start] == k.end or parents[k.end] == k.start))
     return settled(
-        replace(mindmap, nodes=nodes, root=root, kind="ksm", links=links, subject=root, weakest=0, foreign=None)
+        replace(
+            mindmap,
+            nodes=nodes,
+            root=root,
+            kind=PLAIN_TREE,
+            links=links,
+            subject=root,
+            engine="",
+            weakest=0,
+            foreign=None,
+        )
     )
 
 
 def as_graph(mindmap: MindMap) -> MindMap:
     """A mind map with its branches as links, and each node level with the middle of its leaves."""
-    if mindmap.is_concept:
+    if mindmap.is_graph:
         return mindmap
     walked, rows = list(mindmap.walk()), dict[str, float]()
     y = TOP
@@ -121,12 +132,12 @@ def as_graph(mindmap: MindMap) -> MindMap:
         Link(f"stem {child}", parent, child) for parent, child in hung if content.pair_id(parent, child) not in labelled
     )
     title = Node(next(edits.unused_ids(mindmap)), mindmap.nodes[mindmap.root].text, children=tuple(nodes))
-    return MindMap({title.id: title, **nodes}, title.id, "concept", links=(*stems, *mindmap.shown_links))
+    return MindMap({title.id: title, **nodes}, title.id, PLAIN_GRAPH, links=(*stems, *mindmap.shown_links))
 
 
 def flattened(mindmap: MindMap) -> MindMap:
     """What an edit of a tree has hung under a concept becomes a concept near it, with a link from it."""
-    if not mindmap.is_concept or all(node.at for node in mindmap.nodes.values() if node.id != mindmap.root):
+    if not mindmap.is_graph or all(node.at for node in mindmap.nodes.values() if node.id != mindmap.root):
         return mindmap
     nodes: dict[str, Node] = {}
     taken = [(node.at, size_of(node.text, CONCEPT_TYPE)) for node in mindmap.nodes.values() if node.at]

@@ -48,7 +48,7 @@ def reverse(mindmap: MindMap, key: str) -> MindMap:
 
 def unlink(mindmap: MindMap, key: str) -> MindMap:
     """In a concept map, no proposal joins that pair again."""
-    gone = {pair_id(link.start, link.end) for link in mindmap.links if link.id == key and mindmap.is_concept}
+    gone = {pair_id(link.start, link.end) for link in mindmap.links if link.id == key and mindmap.is_graph}
     return replace(
         mindmap, links=tuple(link for link in mindmap.links if link.id != key), deleted=mindmap.deleted | gone
     )

@@ -81,7 +81,12 @@ class Document:
     language: str = "en"
     notices: tuple[str, ...] = ()  # What could not be read.
     original: Original | None = None
-    saved_fingerprint: str = ""  # Of the whole text, where a saved map has kept only a part.
+    id: str = ""  # At first a hash of the text, so that a file that is read again has the same. A part keeps it.
+
+    def __post_init__(self) -> None:
+        import hashlib  # It loads OpenSSL, which an empty window need not wait for.
+
+        object.__setattr__(self, "id", self.id or hashlib.sha256(self.text.encode(errors="surrogatepass")).hexdigest())
 
     @property
     def has_unread_speaker_notes(self) -> bool:
@@ -99,10 +104,3 @@ class Document:
         """Those that this stretch of the text touches, or that hold it if it is empty."""
         first = bisect_right(self.passages, start - (start == end), key=lambda passage: passage.end)
         return self.passages[first : bisect_left(self.passages, end + (start == end), key=lambda p: p.start)]
-
-    @cached_property
-    def fingerprint(self) -> str:
-        """The same for two documents whose offsets mean the same."""
-        import hashlib  # It loads OpenSSL, which the window need not wait for.
-
-        return self.saved_fingerprint or hashlib.sha256(self.text.encode(errors="surrogatepass")).hexdigest()

@@ -60,7 +60,7 @@ def delete(mindmap: MindMap, keys: Collection[str]) -> MindMap:
     return replace(
         mindmap,
         nodes=nodes,
-        deleted=mindmap.deleted | {node.id for node in gone if node.source},
+        deleted=mindmap.deleted | {node.id for node in gone if node.citation},
         links=tuple(link for link in mindmap.links if link.start in nodes and link.end in nodes),
         subject=mindmap.subject if mindmap.subject in nodes or not mindmap.subject else mindmap.root,
     )

@@ -4,26 +4,27 @@ from collections import defaultdict
 from dataclasses import replace
 
 from gistmap.core.branches import settled
+from gistmap.core.kinds import PLAIN_TREE
 from gistmap.core.mindmap import MindMap, Node, worded
 
 
 def merge(current: MindMap, proposal: MindMap) -> MindMap:
     """The proposal, less what the person deleted, with what they typed or placed left where it is."""
     own = decided(current)
-    kept = current.with_ancestors([current.root, *own])
+    kept = current.with_ancestors([current.root, *own, *{proposal.root} & current.nodes.keys()])
     parents = {key: current.parents[key] for key in kept if key != current.root}
     nodes: dict[str, Node] = {}
     shown: set[int | str] = set()
     for node, _ in current.walk():
         if node.id in kept:  # Of several terms from one sentence, only the first shows the sentence.
-            start = node.source.start if node.source and node.source.end and not node.typed else node.id
-            nodes[node.id] = worded(node, "ksm" if start in shown else proposal.kind)
+            start = node.citation.start if node.citation and node.citation.span and not node.typed else node.id
+            nodes[node.id] = worded(node, PLAIN_TREE if start in shown else proposal.kind)
             shown.add(start)
     for node, _ in proposal.walk():
         old = current.nodes.get(node.id)
         if old and node.id in kept:
             if node.id not in own:
-                nodes[node.id] = replace(old, text=node.text, source=node.source)
+                nodes[node.id] = replace(old, text=node.text, citations=node.citations)
         elif node.id not in current.deleted and proposal.parents.get(node.id) in nodes:
             parents[node.id] = proposal.parents[node.id]
             nodes[node.id] = replace(node, folded=bool(old and old.folded), branch=old.branch if old else None)
@@ -59,4 +60,4 @@ def ordered(children: list[Node], before: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _start(node: Node) -> int:
-    return node.source.start if node.source else -1
+    return node.citation.start if node.citation else -1

@@ -6,30 +6,19 @@ from functools import cached_property
 from operator import itemgetter
 from typing import Literal
 
-from gistmap.core import diffs
+from gistmap.core.citations import Citation
 from gistmap.core.document import Document
+from gistmap.core.kinds import KINDS, PLAIN_TREE
+from gistmap.core.text import diffs
 
 Side = Literal["left", "right"]
+Role = Literal["topic", "heading", "title"]
 Point = tuple[float, float]
 
 CENTRE = "centre"  # The id that a new map's centre has.
-KINDS = ("ksm", "ssm", "concept")
 # Each layout's title in menus, by the name of its module in drawing/layouts.
 LAYOUTS = {"balanced": "&Balanced", "rightward": "&Left to right", "downward": "&Top down"}
 ICONS = ("star", "flag", "tick", "cross", "question", "warning", "idea", "1", "2", "3")
-
-
-@dataclass(frozen=True, slots=True)
-class Source:
-    """The passage that a node came from, and the two ways to show it."""
-
-    start: int
-    end: int
-    page: int | None
-    sentence: str
-    phrase: str
-    gloss: str = ""  # For a heading or a title that is a term, the sentence that defines it.
-    matched: bool = False  # It was found for a node that was there before the document, so it is only a guess.
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,13 +80,13 @@ class FormerChild:
 
 @dataclass(frozen=True, slots=True)
 class Node:
-    id: str  # A proposed node has the same id in every proposal for its document.
+    id: str  # It never changes. A drafted node has the same one in every proposal for its document.
     text: str
     note: str = ""  # The person's own.
     children: tuple[str, ...] = ()
     folded: bool = False
     branch: Branch | None = None  # Set on the centre's children, and only there.
-    source: Source | None = None
+    citations: tuple[Citation, ...] = ()
     typed: bool = False  # The person wrote the text.
     pinned: bool = False  # The person chose the place.
     style: Style = PLAIN
@@ -108,6 +97,7 @@ class Node:
     runs: tuple[Run, ...] = ()
     sums: int = 0  # A summary topic brackets so many of the siblings before it.
     foreign: Foreign | None = None
+    role: Role = "topic"
     former_children: tuple[FormerChild, ...] = field(default=(), compare=False)  # Before the centre last changed.
 
     @property
@@ -117,23 +107,29 @@ class Node:
         return bool(self.typed or self.pinned or is_dressed)
 
     @property
+    def citation(self) -> Citation | None:
+        """The first, which its words come from."""
+        return self.citations[0] if self.citations else None
+
+    @property
+    def citation_text(self) -> str:
+        """Each passage that it does not show itself, and where that is."""
+        lines = []
+        for citation in self.citations:
+            passage = citation.definition or citation.text
+            lines += [passage * (passage != self.text), citation.place if citation.file else citation.place.title()]
+        return "\n".join(filter(None, lines))
+
+    @property
     def full_note(self) -> str:
-        """The person's note, then the passage and its page."""
-        citation = self.citation
-        return self.note if citation in self.note else "\n".join(filter(None, (self.note, citation)))
+        """The person's note, then the citations."""
+        cited = self.citation_text
+        return self.note if cited in self.note else "\n".join(filter(None, (self.note, cited)))
 
     @property
     def exported_note(self) -> str:
         """What another editor's file gets as the note. A guess does not go into the person's notes."""
-        return self.note if self.source and self.source.matched else self.full_note
-
-    @property
-    def citation(self) -> str:
-        if (source := self.source) is None:
-            return ""
-        passage = source.gloss or source.sentence
-        lines = (passage if passage != self.text else "", f"Page {source.page}" if source.page else "")
-        return "\n".join(filter(None, lines))
+        return self.note if self.citation and self.citation.is_guess else self.full_note
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,7 +140,7 @@ class Link:
     start: str
     end: str
     label: str = ""
-    source: Source | None = None  # The sentence that is its evidence.
+    citation: Citation | None = None  # The sentence that is its evidence.
     strength: float = 1.0
     typed: bool = True  # The person drew, labelled or turned it.
     foreign: Foreign | None = None
@@ -156,22 +152,30 @@ class MindMap:
 
     nodes: Mapping[str, Node]
     root: str
-    kind: str = "ksm"
+    kind: str = PLAIN_TREE
     deleted: frozenset[str] = frozenset()  # Proposed nodes that the person does not want again.
     notices: tuple[str, ...] = ()  # What the person should know about how it was made.
-    document: Document | None = field(default=None, compare=False, repr=False)  # That it came from.
+    documents: tuple[Document, ...] = field(default=(), compare=False, repr=False)  # That it cites.
     links: tuple[Link, ...] = ()
     layout: str = next(iter(LAYOUTS))
     subject: str | None = None  # The node that it was regrown from. With none, it is about the whole document.
     weakest: float = 0.0  # Links of less strength are kept, and neither drawn nor exported.
     name: str = ""  # Of its sheet.
-    others: tuple["MindMap", ...] = ()  # The other sheets of its file.
-    place: int = 0  # Among all the sheets.
+    engine: str = ""  # That drafted it, unless the default did.
+    labels: str = ""  # How that engine chose its key phrases, unless in its own way.
     foreign: Foreign | None = None
 
     @property
-    def is_concept(self) -> bool:
-        return self.kind == "concept"
+    def is_graph(self) -> bool:
+        return KINDS[self.kind].is_graph
+
+    def document_of(self, key: str) -> Document:
+        """The document that the node cites, or else the nearest node above it, or else the first."""
+        cited = (citation.document for step in self.lineage(key) for citation in self.nodes[step].citations)
+        return next(filter(None, map(self.document, cited)), self.documents[0])
+
+    def document(self, key: str) -> Document | None:
+        return next((document for document in self.documents if document.id == key), None)
 
     @cached_property
     def shown_links(self) -> tuple[Link, ...]:
@@ -221,7 +225,7 @@ class MindMap:
         """The nodes with just this text or, if there are none, those that hold it. Case and spacing do not count."""
         wanted = " ".join(text.casefold().split())
         texts = {key: " ".join(node.text.casefold().split()) for key, node in self.nodes.items()}
-        if self.is_concept:
+        if self.is_graph:
             del texts[self.root]  # The title is no concept.
         return [key for key in texts if texts[key] == wanted] or [key for key in texts if wanted in texts[key]]
 
@@ -233,14 +237,14 @@ class MindMap:
 
 
 def blank(text: str = "") -> MindMap:
-    return MindMap({CENTRE: Node(CENTRE, text)}, CENTRE)
+    return MindMap({CENTRE: Node(CENTRE, text, role="title")}, CENTRE)
 
 
 def worded(node: Node, kind: str) -> Node:
     """The node showing its sentence or its phrase."""
-    if node.source is None or node.typed:
+    if node.citation is None or node.typed:
         return node
-    return replace(node, text=node.source.sentence if kind == "ssm" else node.source.phrase)
+    return replace(node, text=node.citation.text if KINDS[kind].shows_sentences else node.citation.phrase)
 
 
 def retyped(node: Node, text: str) -> Node:

@@ -9,9 +9,9 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QTextLayout, QTextOption
 
 from gistmap.core.concepts import LONG_WORD
-from gistmap.core.gaps import BLANK
 from gistmap.core.mindmap import PLAIN, Run, Style
 from gistmap.core.progress import report_again
+from gistmap.core.text.gaps import BLANK
 from gistmap.drawing.style import CAPTION, TIERS, Tier, font
 from gistmap.drawing.thread_cache import thread_cache
 

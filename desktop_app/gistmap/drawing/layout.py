@@ -34,7 +34,7 @@ class Layout:
         is_same_view = earlier and (earlier.top, earlier.map.layout) == (self.top, mindmap.layout)
         self.link_ways: dict[Link, Any] = earlier.link_ways if earlier and is_same_view else {}
         self.routes: list[Any] | None = None  # Both are kept here by `routing`.
-        self._tiers = (TITLE, CONCEPT) if mindmap.is_concept and not outline else arrangement.tiers
+        self._tiers = (TITLE, CONCEPT) if mindmap.is_graph and not outline else arrangement.tiers
         inherited = Inherited(self._tiers[0], 0, colour_of(mindmap, self.top) if top else CENTRE_COLOUR, arrangement)
         self.tops = [Shape(self._built(mindmap.nodes[self.top], inherited), 0, 0)]
         for node in map(mindmap.nodes.__getitem__, () if outline else mindmap.nodes[self.top].children):
@@ -87,7 +87,7 @@ class Layout:
         """The node that an arrow key leads to, which is the same node if there is none that way."""
         shape, tops = self[key], self.tops
         near = self.within(shape.rect.adjusted(-SIGHT, -SIGHT, SIGHT, SIGHT))
-        to = nearest(shape, tops, step) if self.map.is_concept else shape.arrangement.neighbour(shape, step, tops, near)
+        to = nearest(shape, tops, step) if self.map.is_graph else shape.arrangement.neighbour(shape, step, tops, near)
         return (to or shape).node.id
 
     def _unchanged_in(self, later: "Layout") -> dict[str, Subtree]:

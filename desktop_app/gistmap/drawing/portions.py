@@ -38,7 +38,7 @@ def within(*rooms: tuple[float, float]) -> Fits:
 
 def portions(mindmap: MindMap, fits: Fits, *, overview: bool, twig: int = 0) -> list[Portion]:
     """With an `overview`, each main branch of more than `twig` nodes starts a portion. Without, they share portions."""
-    mindmap = concepts.as_tree(mindmap, whole=False) if mindmap.is_concept else mindmap
+    mindmap = concepts.as_tree(mindmap, whole=False) if mindmap.is_graph else mindmap
     root, found = mindmap.nodes[mindmap.root], []
     waiting, done = deque([root]), 0
     while waiting:

@@ -88,7 +88,7 @@ def _route(layout: Layout, link: Link, start: QRectF, end: QRectF, earlier: list
         curve = _curve(edges_of(start), edges_of(end), way)
         path, (x, y) = QPainterPath(QPointF(*curve[0])), along(curve, way.step / STEPS)
         path.cubicTo(*(QPointF(*point) for point in curve[1:]))
-        return Route(link, path, QRectF(x - size[0] / 2, y - size[1] / 2, *size), layout.map.is_concept)
+        return Route(link, path, QRectF(x - size[0] / 2, y - size[1] / 2, *size), layout.map.is_graph)
 
     if (before := layout.link_ways.get(link)) and (before[0] - span).manhattanLength() < STEADY:
         route = taken(before[1])
@@ -101,7 +101,7 @@ def _route(layout: Layout, link: Link, start: QRectF, end: QRectF, earlier: list
         obstacles += [edges_of(route.caption) for route in earlier if route.link.label]
         obstacles += islice(_obstacles(layout, (start | end).adjusted(-far, -far, far, far)), MOST_OBSTACLES)
     ways = [Way(*choice) for choice in product(_SIDES, _SIDES, (45, 120, far) if is_careful else (45,))]
-    if layout.map.is_concept:
+    if layout.map.is_graph:
         ways = [Way(_DIRECT, _DIRECT, bow) for bow in (0, 30, -30, 70, -70, 130, -130)]
     way = _best({way: _curve(edges_of(start), edges_of(end), way) for way in ways}, size, obstacles)
     layout.link_ways[link] = span, way

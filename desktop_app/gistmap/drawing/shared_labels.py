@@ -20,7 +20,7 @@ _NUDGES = sorted(product(range(-240, 241, 40), range(-180, 181, 30)), key=lambda
 
 def groups(layout: Layout) -> Iterator[tuple[list[Link], QRectF]]:
     """Each group of links, and the free place nearest to its middle for its label."""
-    found = _grouped(layout) if layout.map.is_concept and not layout.outline else []
+    found = _grouped(layout) if layout.map.is_graph and not layout.outline else []
     taken = [edges_of(shape.rect) for shape in layout.tops] if found else []
     for links in found:
         starts, ends = {link.start for link in links}, {link.end for link in links}

@@ -1,43 +1,161 @@
-"""From a document to a proposed map. Private to gistmap."""
+"""From documents to a proposed map, and the changes that can be asked of it. The window uses only these names."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
 
-from gistmap.core import plugins
+from gistmap.core import edits, fragments, plugins
+from gistmap.core.branches import settled
 from gistmap.core.document import Document
 from gistmap.core.errors import DeviceFailed, GistmapError, one_of
-from gistmap.core.mindmap import KINDS, MindMap
+from gistmap.core.kinds import KINDS
+from gistmap.core.mindmap import MindMap, Node
 from gistmap.core.progress import Progress, silent
-from gistmap.engines.options import Options
+from gistmap.engines.derived import completed
+from gistmap.engines.interface import Engine, Options, Suggestion
+from gistmap.engines.scope import Scope
+from gistmap.engines.sections import coverage, share_out
 
-__all__ = ["Engine", "Options", "propose"]
+__all__ = ["Engine", "Options", "Suggestion", "attach", "coverage", "expand", "propose", "regrow", "resize", "suggest"]
 
 DEFAULT = "study"
+EXPANSION = 5  # Nodes that `expand` adds.
+CONCEPTS_A_DOCUMENT = 12  # In a concept map of several, where the person does not say.
+_COURSE = "course"  # The id of the centre of a map of several documents.
 
 
-@dataclass(frozen=True)
-class Engine:
-    propose: Callable[[Document, Options, Progress], MindMap]
-    kinds: tuple[str, ...] = ("ksm", "ssm")
-
-
-def propose(document: Document, options: Options, progress: Progress = silent) -> MindMap:
-    name = options.engine or DEFAULT
-    _check("kind", options.kind, KINDS)
-    _check("engine", name, tuple(plugins.names(plugins.ENGINES)))
+def propose(documents: Sequence[Document], options: Options, progress: Progress = silent, title: str = "") -> MindMap:
+    """Several documents each get a main branch under `title`, or share one graph."""
+    _check("kind", options.kind, tuple(KINDS))
     _check("labels", options.labels or "rake", ("study", "rake", "yake"))
     if options.nodes is not None and options.nodes < 1:
         raise GistmapError(f"A map cannot have {options.nodes} nodes. Ask for 1 or more.")
+    documents, told = _distinct(documents), []
+    try:
+        proposal = _proposal(documents, options, progress, title)
+    except DeviceFailed as failure:
+        proposal, told = _proposal(documents, options, progress, title), [str(failure)]
+    named = (f"{d.name}: {notice}" if len(documents) > 1 else notice for d in documents for notice in d.notices)
+    notices = tuple(dict.fromkeys((*named, *proposal.notices, *told)))
+    return replace(proposal, notices=notices, engine=options.engine or "", labels=options.labels or "")
+
+
+def resize(mindmap: MindMap, options: Options, progress: Progress = silent) -> MindMap:
+    """With `options.nodes` nodes of `options.kind`, from the engine that drafted it. The person's decisions stay."""
+    own, documents = _drafted_with(mindmap, options), mindmap.documents
+    if mindmap.subject:
+        documents = (mindmap.document_of(mindmap.subject),)
+    uncited = sum(not node.citations for node in mindmap.nodes.values()) if len(documents) > 1 else 0
+    shares = _shares(documents, options.nodes and max(len(documents), options.nodes - uncited))
+    for document, share in zip(documents, shares, strict=True):
+        if len(documents) > 1 and (share := share or (CONCEPTS_A_DOCUMENT if mindmap.is_graph else None)):
+            others = (n for n in mindmap.nodes.values() if not n.citation or n.citation.document != document.id)
+            share += sum(node.id != mindmap.root or not mindmap.is_graph for node in others)
+        scope, engine = Scope(document, mindmap.documents, mindmap), _engine(own)
+        assert engine.resize
+        with plugins.blamed(plugins.ENGINES, own.engine or DEFAULT):
+            answer = engine.resize(document, replace(own, nodes=share), progress, scope.inward(mindmap))
+        mindmap = replace(scope.outward(answer), notices=mindmap.notices)
+    return mindmap
+
+
+def expand(mindmap: MindMap, key: str, options: Options, progress: Progress = silent) -> MindMap:
+    own, document = _drafted_with(mindmap, replace(options, nodes=EXPANSION)), mindmap.document_of(key)
+    scope, engine = Scope(document, mindmap.documents, mindmap), _engine(own)
+    assert engine.expand
+    with plugins.blamed(plugins.ENGINES, own.engine or DEFAULT):
+        return scope.outward(engine.expand(document, own, progress, scope.inward(mindmap), scope.name(key)))
+
+
+def suggest(mindmap: MindMap, key: str, options: Options, progress: Progress = silent) -> Iterator[Suggestion]:
+    own, document = _drafted_with(mindmap, options), mindmap.document_of(key)
+    scope, engine = Scope(document, mindmap.documents, mindmap), _engine(own)
+    assert engine.suggest
+    with plugins.blamed(plugins.ENGINES, own.engine or DEFAULT):
+        for suggestion in engine.suggest(document, own, progress, scope.inward(mindmap), scope.name(key)):
+            yield replace(suggestion, result=scope.outward(suggestion.result))
+
+
+def regrow(mindmap: MindMap, key: str, options: Options, progress: Progress = silent) -> MindMap:
+    """A new map of what its document says about one node. It has a copy of what the person decided in that branch."""
+    branch = fragments.copy(mindmap, [key])
+    nodes = {node.id: node for node, _ in branch.walk(key)}
+    nodes[key] = replace(nodes[key], branch=None, folded=False, sums=0)
+    sheet = MindMap(nodes, key, mindmap.kind, mindmap.deleted, links=branch.links, layout=mindmap.layout, subject=key)
+    return resize(replace(sheet, documents=mindmap.documents), replace(options, nodes=None), progress)
+
+
+def attach(mindmap: MindMap, documents: Sequence[Document], options: Options, progress: Progress = silent) -> MindMap:
+    """With the passage of each node in the first of these documents that has one. Earlier citations become notes."""
+    from gistmap.engines.study.matching import matched
+
+    nodes = (replace(n, note=n.exported_note, citations=(), typed=True, pinned=True) for n in mindmap.nodes.values())
+    links = tuple(replace(link, citation=None, typed=True) for link in mindmap.shown_links)
+    mindmap = replace(mindmap.changed(*nodes), links=links, deleted=frozenset(), subject=mindmap.root, engine="")
+    mindmap, documents = mindmap.changed(replace(mindmap.nodes[mindmap.root], role="title")), _distinct(documents)
+    for document in documents:
+        scope = Scope(document, documents, mindmap)
+        mindmap = scope.outward(matched(document, options, progress, scope.inward(mindmap)))
+    return replace(mindmap, notices=tuple(notice for document in documents for notice in document.notices))
+
+
+def arrange(mindmap: MindMap) -> MindMap:
+    """With the unpinned nodes of a graph placed afresh."""
+    from gistmap.engines.concepts.placing import placed
+
+    return placed(mindmap)
+
+
+def device_name(options: Options) -> str:
+    from gistmap.inference import devices
+
+    return devices.choose(options.device).name
+
+
+def _proposal(documents: tuple[Document, ...], options: Options, progress: Progress, title: str) -> MindMap:
+    def of(document: Document, nodes: int | None) -> MindMap:
+        with plugins.blamed(plugins.ENGINES, options.engine or DEFAULT):
+            proposal = _engine(options).propose(document, replace(options, nodes=nodes), progress)
+        return Scope(document, documents).outward(proposal)
+
+    if len(documents) == 1:
+        return of(documents[0], options.nodes)
+    if KINDS[options.kind].is_graph:
+        first = replace(of(documents[0], 1), engine=options.engine or "")
+        return resize(edits.rename(first, first.root, title), options, progress)
+    shares = _shares(documents, options.nodes and options.nodes - 1)
+    drafts = [of(document, share) for document, share in zip(documents, shares, strict=True) if share != 0]
+    nodes = {key: replace(node, branch=None) for draft in drafts for key, node in draft.nodes.items()}
+    nodes[_COURSE] = Node(_COURSE, title, children=tuple(draft.root for draft in drafts), role="title")
+    notices = tuple(notice for draft in drafts for notice in draft.notices)
+    return settled(MindMap(nodes, _COURSE, options.kind, notices=notices, documents=documents))
+
+
+def _distinct(documents: Sequence[Document]) -> tuple[Document, ...]:
+    """Each once. The lectures of a course often share one title, and are then known by their files' names."""
+    found = tuple({document.id: document for document in documents}.values())
+    titles = [document.title for document in found]
+    is_clear = [len(found) == 1 or (title and titles.count(title) == 1) for title in titles]
+    return tuple(d if clear else replace(d, title=Path(d.name).stem) for d, clear in zip(found, is_clear, strict=True))
+
+
+def _shares(documents: Sequence[Document], nodes: int | None) -> Sequence[int | None]:
+    if nodes is None or len(documents) == 1:
+        return [nodes] * len(documents)
+    first = [int(number < nodes) for number in range(len(documents))]  # Each has its title before any has more.
+    rest = share_out(nodes - sum(first), [len(document.text) for document in documents])
+    return [one + more for one, more in zip(first, rest, strict=True)]
+
+
+def _drafted_with(mindmap: MindMap, options: Options) -> Options:
+    return replace(options, engine=mindmap.engine or None, labels=mindmap.labels or None)
+
+
+def _engine(options: Options) -> Engine:
+    _check("engine", name := options.engine or DEFAULT, tuple(plugins.names(plugins.ENGINES)))
     engine: Engine = plugins.load(plugins.ENGINES, name, Engine)
     _check(f"kind for the engine {name}", options.kind, engine.kinds)
-    with plugins.blamed(plugins.ENGINES, name):
-        told = []
-        try:
-            proposal = engine.propose(document, options, progress)
-        except DeviceFailed as failure:
-            told.append(str(failure))
-            proposal = engine.propose(document, options, progress)
-        return replace(proposal, notices=(*document.notices, *proposal.notices, *told), document=document)
+    return completed(engine)
 
 
 def _check(what: str, value: str, choices: tuple[str, ...]) -> None:

@@ -7,14 +7,16 @@ from pathlib import Path
 
 import numpy as np
 
+from gistmap.core.citations import cite, passage_name, sentence_name
 from gistmap.core.document import Document, Sentence
-from gistmap.core.mindmap import CENTRE
+from gistmap.core.mindmap import CENTRE, MindMap
 from gistmap.core.progress import Progress
-from gistmap.engines.draft import Entry, centre, node_id, sentence_id, source_of
-from gistmap.engines.options import Options
+from gistmap.engines.draft import Entry, centre, to_map
+from gistmap.engines.interface import Engine, Options
 from gistmap.engines.prose import is_notes, list_parents, standing_sentences
 from gistmap.engines.salient_tree import Salience, pagerank, row_sums, salient_tree
 from gistmap.engines.sections import Section, homes_of, sections_of, share_out, upper_sections
+from gistmap.engines.sizes import fitting_size
 from gistmap.engines.snippets import relabelled
 from gistmap.inference import devices
 from gistmap.inference.governing import governing_model
@@ -28,40 +30,42 @@ CANDIDATES_A_NODE = 6
 Matrix = Callable[[Sequence[str]], np.ndarray]
 
 
-def mrd(document: Document, size: int, options: Options, progress: Progress) -> list[Entry]:
+def mrd(document: Document, options: Options, progress: Progress) -> MindMap:
     if document.language != "en" and options.model is None:
-        return lexrank(document, size, options, progress)
+        return lexrank(document, options, progress)
     model = governing_model(options.model, devices.choose(options.device))
-    return _draft(document, size, options, progress, model.matrix, row_sums)
+    return _draft(document, options, progress, model.matrix, row_sums)
 
 
-def lexrank(document: Document, size: int, options: Options, progress: Progress) -> list[Entry]:
+def lexrank(document: Document, options: Options, progress: Progress) -> MindMap:
     def cosines(texts: Sequence[str]) -> np.ndarray:
         vectors = tfidf([content_keys(text, document.language) for text in texts])
         return (vectors @ vectors.T).toarray() * (1 - np.eye(len(texts)))
 
-    return _draft(document, size, options, progress, cosines, pagerank)
+    return _draft(document, options, progress, cosines, pagerank)
 
 
-def _draft(
-    document: Document, size: int, options: Options, progress: Progress, matrix: Matrix, salience: Salience
-) -> list[Entry]:
+MRD, LEXRANK = Engine(mrd), Engine(lexrank)
+
+
+def _draft(document: Document, options: Options, progress: Progress, matrix: Matrix, salience: Salience) -> MindMap:
+    size = options.nodes or fitting_size(document)
     every = sections_of(document)
     sections = upper_sections(every, max((size - 1) // 2, size - 1 - len(document.sentences)))
     titled = bool(document.title) or len(every) > 1 or is_notes(document)
     entries = [centre(document.title or Path(document.name).stem)] if titled else []
-    entries += [Entry(s.id, s.parent.id, source_of(s.heading)) for s in sections if s.heading and s.parent]
+    entries += [Entry(s.id, s.parent.id, cite(s.heading), "heading") for s in sections if s.heading and s.parent]
     windows = list(_windows(sections, size - len(entries), document))
     for done, (section, sentences, share) in enumerate(windows):
         progress("Finding the main ideas", done / len(windows))
         tree = salient_tree(matrix([s.text for s in sentences]), salience, share, rooted=not entries)
         ids: dict[int | None, str] = {None: section.id}
         for i, parent in tree.items():
-            ids[i] = node_id(sentences[i]) if entries else CENTRE
-            entries.append(Entry(ids[i], ids[parent] if entries else None, source_of(sentences[i])))
+            ids[i] = passage_name(sentences[i]) if entries else CENTRE
+            entries.append(Entry(ids[i], ids[parent] if entries else None, cite(sentences[i])))
     entries = _nested_as_listed(entries, sections, document)
     progress("Choosing key phrases", 1)
-    return relabelled(entries, document, options)
+    return to_map(relabelled(entries, document, options), options.kind)
 
 
 def _nested_as_listed(entries: list[Entry], sections: Sequence[Section], document: Document) -> list[Entry]:
@@ -71,11 +75,11 @@ def _nested_as_listed(entries: list[Entry], sections: Sequence[Section], documen
     shown = {entry.id for entry in entries}
     nested = []
     for entry in entries:
-        if entry.id == sentence_id(entry.source.start) and entry.source.start in parents:
-            holder = parents[entry.source.start]
-            while holder and node_id(holder) not in shown:
+        if entry.id == sentence_name(entry.citation.start) and entry.citation.start in parents:
+            holder = parents[entry.citation.start]
+            while holder and passage_name(holder) not in shown:
                 holder = parents[holder.start]
-            entry = replace(entry, parent=node_id(holder) if holder else homes[entry.source.start])
+            entry = replace(entry, parent=passage_name(holder) if holder else homes[entry.citation.start])
         nested.append(entry)
     return nested
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby
 
+from gistmap.core.citations import passage_name
 from gistmap.core.document import Document, Heading, Paragraph
 from gistmap.core.mindmap import CENTRE, MindMap
 from gistmap.engines import headings
-from gistmap.engines.draft import node_id
 
 NUMBERING = re.compile(
     r"^(?:(?i:chapter|section|part|unit|lesson|definition) [\w.]{1,5}[.:]|(?i:chapter) \d+"
@@ -30,7 +30,7 @@ class Section:
 
     @property
     def id(self) -> str:
-        return node_id(self.heading) if self.heading else CENTRE
+        return passage_name(self.heading) if self.heading else CENTRE
 
 
 def sections_of(document: Document) -> list[Section]:
@@ -103,14 +103,15 @@ def homes_of(sections: Sequence[Section]) -> dict[int, str]:
     return {s.start: section.id for section in sections for p in section.paragraphs for s in p.sentences}
 
 
-def coverage(mindmap: MindMap, document: Document) -> tuple[int, int]:
+def coverage(mindmap: MindMap) -> tuple[int, int]:
     """How many sections have a node, of those that have text on a topic."""
-    homes = _topics_in(document)
-    covered = {homes.get(source.start) for node in mindmap.nodes.values() if (source := node.source) and source.end}
-    return len(covered - {None}), len(set(homes.values()))
+    homes = {document.id: _topics_in(document) for document in mindmap.documents}
+    cited = (c for node in mindmap.nodes.values() for c in node.citations if c.span and c.document in homes)
+    covered = {(c.document, section) for c in cited if (section := homes[c.document].get(c.start))}
+    return len(covered), sum(len(set(sections.values())) for sections in homes.values())
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=64)
 def _topics_in(document: Document) -> dict[int, str]:
     """By where it starts, the section of each sentence and heading."""
     topics: dict[Section | None, Heading | None] = {None: None}

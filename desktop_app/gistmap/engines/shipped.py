@@ -1,65 +1,48 @@
 """The engines that come with gistmap. Each imports its models only when it runs."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from importlib import import_module
+from typing import Any
 
 from gistmap.core.document import Document
-from gistmap.core.mindmap import KINDS, MindMap
+from gistmap.core.kinds import KINDS
+from gistmap.core.mindmap import MindMap
 from gistmap.core.progress import Progress
-from gistmap.engines import Engine
-from gistmap.engines.draft import to_map
-from gistmap.engines.options import Options
-from gistmap.engines.sizes import fitting_size
+from gistmap.engines.interface import Engine, Options
 from gistmap.language.identifying import NAMES
 
 
-def _study(document: Document, options: Options, progress: Progress) -> MindMap:
-    if options.kind == "concept":
-        from gistmap.engines import concepts
+def _lazy(job: str, module: str | None = None, name: str = "ENGINE") -> Callable[..., Any]:
+    """That function of a module's engine. With no module, the table of kinds names one."""
 
-        return _noting_concepts(concepts.study(document, options, progress), document)
-    from gistmap.engines.study import study
+    def run(document: Document, options: Options, *arguments: object) -> Any:
+        engine = getattr(import_module(module or KINDS[options.kind].drafter), name)
+        return getattr(engine, job)(document, options, *arguments)
 
-    entries = study(document, options.nodes or fitting_size(document), options, progress)
-    return _noting_language(to_map(entries, options.kind), document)
-
-
-def _doc2graph(document: Document, options: Options, progress: Progress) -> MindMap:
-    from gistmap.engines.concepts import doc2graph
-
-    return _noting_concepts(doc2graph(document, options, progress), document)
+    return run
 
 
-def _mrd(document: Document, options: Options, progress: Progress) -> MindMap:
-    from gistmap.engines.paper import mrd
+def _with_notices(propose: Callable[..., MindMap]) -> Callable[..., MindMap]:
+    def run(document: Document, options: Options, progress: Progress) -> MindMap:
+        proposal = propose(document, options, progress)
+        if proposal.is_graph and len(proposal.nodes) == 1:
+            return replace(proposal, notices=("No concepts were found, as no sentence of this text has a key term.",))
+        if document.language == "en" or (options.engine == "mrd" and options.model):
+            return proposal
+        notice = (
+            f"This text is in {NAMES[document.language]} and the models know only English, so the map comes from how "
+            f"often its words recur{', and its links have no labels' * proposal.is_graph}."
+        )
+        return replace(proposal, notices=(notice,))
 
-    proposal = to_map(mrd(document, options.nodes or fitting_size(document), options, progress), options.kind)
-    return proposal if options.model else _noting_language(proposal, document)
-
-
-def _lexrank(document: Document, options: Options, progress: Progress) -> MindMap:
-    from gistmap.engines.paper import lexrank
-
-    return to_map(lexrank(document, options.nodes or fitting_size(document), options, progress), options.kind)
-
-
-def _noting_concepts(proposal: MindMap, document: Document) -> MindMap:
-    if len(proposal.nodes) == 1:
-        return replace(proposal, notices=("No concepts were found, as no sentence of this text has a key term.",))
-    return _noting_language(proposal, document)
+    return run
 
 
-def _noting_language(proposal: MindMap, document: Document) -> MindMap:
-    if document.language == "en":
-        return proposal
-    unlabelled = ", and its links have no labels" if proposal.is_concept else ""
-    notice = (
-        f"This text is in {NAMES[document.language]} and the models know only English, so the map comes from how "
-        f"often its words recur{unlabelled}."
-    )
-    return replace(proposal, notices=(notice,))
+_EDITS, _PAPER = ("resize", "expand", "suggest"), "gistmap.engines.paper"
+_DOC2GRAPH = "gistmap.engines.concepts.engine", "DOC2GRAPH"
 
-
-STUDY = Engine(_study, KINDS)
-DOC2GRAPH = Engine(_doc2graph, ("concept",))
-MRD = Engine(_mrd)
-LEXRANK = Engine(_lexrank)
+STUDY = Engine(_with_notices(_lazy("propose")), tuple(KINDS), *map(_lazy, _EDITS))
+DOC2GRAPH = Engine(_with_notices(_lazy("propose", *_DOC2GRAPH)), ("concept",), *(_lazy(j, *_DOC2GRAPH) for j in _EDITS))
+MRD = Engine(_with_notices(_lazy("propose", _PAPER, "MRD")))
+LEXRANK = Engine(_lazy("propose", _PAPER, "LEXRANK"))

@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from gistmap.core.document import Document
 from gistmap.core.errors import GistmapError
 from gistmap.engines.draft import Entry
-from gistmap.engines.options import Options
+from gistmap.engines.interface import Options
 from gistmap.engines.prose import is_label, list_parents
 from gistmap.language.rake import Rake
 from gistmap.language.words import phrase_key
@@ -19,16 +19,16 @@ def relabelled(entries: Sequence[Entry], document: Document, options: Options) -
     """Each sentence gets its best phrase that the map does not have yet, or else stays whole."""
     ranking, listed, language = _ranking(document, options), list_parents(document), document.language
     spans = {(sentence.start, sentence.end) for sentence in document.sentences}
-    used = {phrase_key(e.source.phrase, language) for e in entries if (e.source.start, e.source.end) not in spans}
+    used = {phrase_key(e.citation.phrase, language) for e in entries if e.citation.span not in spans}
     labelled = []
     for entry in entries:
-        source = entry.source
-        if (source.start, source.end) in spans:
-            phrases = [] if source.start in listed and is_label(source.sentence) else ranking(source.sentence)
-            phrase = next((p for p in phrases if phrase_key(p, language) not in used), source.sentence)
+        citation = entry.citation
+        if citation.span in spans:
+            phrases = [] if citation.start in listed and is_label(citation.text) else ranking(citation.text)
+            phrase = next((p for p in phrases if phrase_key(p, language) not in used), citation.text)
             used.add(phrase_key(phrase, language))
-            source = replace(source, phrase=phrase)
-        labelled.append(replace(entry, source=source))
+            citation = replace(citation, phrase=phrase)
+        labelled.append(replace(entry, citation=citation))
     return labelled
 
 

@@ -12,9 +12,9 @@ from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QFont, QPagedPaintDevice, QPageLayout, QPageSize, QPainter, QPdfWriter
 
 from gistmap.core.errors import GistmapError
-from gistmap.core.gaps import BLANK
 from gistmap.core.mindmap import LAYOUTS, MindMap
 from gistmap.core.progress import report, reported
+from gistmap.core.text.gaps import BLANK
 from gistmap.drawing import headless, painting, routing
 from gistmap.drawing.labels import label
 from gistmap.drawing.layout import Layout
@@ -211,7 +211,7 @@ class Booklet:
 
 def printed(mindmap: MindMap, setup: Setup) -> Booklet:
     booklet = Booklet(title := mindmap.nodes[mindmap.root].text, setup)
-    booklet.begin("" if mindmap.is_concept else title)
+    booklet.begin("" if mindmap.is_graph else title)
     booklet.draw(mindmap)
     return booklet
 
@@ -224,14 +224,14 @@ def _variants(mindmap: MindMap, *, may_rearrange: bool) -> Iterator[MindMap]:
     """The map as it is, and then in shapes that may suit a page better."""
     yield mindmap
     if may_rearrange and len(mindmap.nodes) < 300:
-        for layout in () if mindmap.is_concept else LAYOUTS:
+        for layout in () if mindmap.is_graph else LAYOUTS:
             yield replace(mindmap, layout=layout)
-        for share in (0.92, 0.84) if mindmap.is_concept else ():
+        for share in (0.92, 0.84) if mindmap.is_graph else ():
             yield mindmap.changed(*(replace(n, at=(n.at[0] * share, n.at[1])) for n in mindmap.nodes.values() if n.at))
 
 
 def _least_scale(layout: Layout) -> float:
-    is_large = layout.map.is_concept and all(len(node.text) < 70 for node in layout.map.nodes.values())
+    is_large = layout.map.is_graph and all(len(node.text) < 70 for node in layout.map.nodes.values())
     return SMALLEST_TYPE / (CAPTION if is_large else TIERS[-1]).type_size
 
 

@@ -30,7 +30,7 @@ class Overview:
     def losses(self, mindmap: MindMap) -> Iterator[str]:
         """What only a picture can show, of the nodes that this one has no room for."""
         nodes = mindmap.nodes.values()
-        if drawn := [(n.id, f) for n in nodes for f in node_features(n, mindmap.is_concept) if f in _ONLY_DRAWN]:
+        if drawn := [(n.id, f) for n in nodes for f in node_features(n, mindmap.is_graph) if f in _ONLY_DRAWN]:
             shown = {shape.node.id for shape in self._layout(mindmap)}
             yield from (feature for key, feature in drawn if key not in shown)
 
@@ -40,7 +40,7 @@ class Overview:
 
     def _layout(self, mindmap: MindMap) -> Layout:
         """With as many levels as can be read."""
-        if mindmap.is_concept:
+        if mindmap.is_graph:
             return pictures.laid_out(edits.rename(mindmap, mindmap.root, ""))  # The title stands above the picture.
         for level in (None, 3, 2, 1):
             folded = mindmap if level is None else edits.fold_to(mindmap, mindmap.root, level)

@@ -43,7 +43,7 @@ class _Point:
 
 
 def write(mindmap: MindMap, path: Path) -> bytes:
-    topics = [(head, _runs(points)) for head, points in (_of_concepts if mindmap.is_concept else _of_branches)(mindmap)]
+    topics = [(head, _runs(points)) for head, points in (_of_concepts if mindmap.is_graph else _of_branches)(mindmap)]
     if (count := 1 + sum(len(runs) for _, runs in topics)) > MOST_SLIDES:
         raise GistmapError(
             f"{path}: this map would fill {count:,} slides, and the limit is {MOST_SLIDES:,}. "
@@ -90,7 +90,7 @@ def _of_branches(mindmap: MindMap) -> Iterator[tuple[Node, list[_Point]]]:
         else:
             yield from ((m, [_point(node, depth - 1) for node, depth in mindmap.walk(m.id) if depth]) for m in mains)
     if links := [link for link in mindmap.shown_links if link.label or link.typed]:
-        yield replace(root, text="Links", runs=(), note="", url="", source=None), [_of_link(mindmap, k) for k in links]
+        yield replace(root, text="Links", runs=(), note="", url="", citations=()), [_of_link(mindmap, k) for k in links]
 
 
 def _notes_of(node: Node) -> str:
@@ -98,7 +98,7 @@ def _notes_of(node: Node) -> str:
 
 
 def _of_link(mindmap: MindMap, link: Link) -> _Point:
-    source = link.source and " ".join([link.source.sentence, *[f"Page {link.source.page}"] * bool(link.source.page)])
+    source = link.citation and f"{link.citation.text} {link.citation.place}".strip()
     return _Point(0, [(statement(mindmap, link.start, link.label, link.end), PLAIN)], source or "")
 
 

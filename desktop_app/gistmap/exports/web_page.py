@@ -13,15 +13,15 @@ from gistmap.core.branches import CENTRE_COLOUR
 from gistmap.core.icons import icon_path
 from gistmap.core.mindmap import PLAIN, MindMap, Node, Style, styled_pieces
 from gistmap.core.progress import reported
-from gistmap.core.sheets import sheets_of, title_of
+from gistmap.core.workbook import Workbook, title_of
 
 
 def write(mindmap: MindMap, path: Path) -> bytes:
-    data = {"sheets": list(map(_sheet, sheets_of(mindmap))), "first": mindmap.place}
+    data = {"sheets": list(map(_sheet, Workbook.of(mindmap).sheets)), "first": Workbook.of(mindmap).current}
     page, style, script = (_resource("page", f"page.{kind}").decode() for kind in ("html", "css", "js"))
     parts = {
         "TITLE": html.escape(mindmap.nodes[mindmap.root].text),
-        "LANGUAGE": mindmap.document.language if mindmap.document else "",
+        "LANGUAGE": mindmap.documents[0].language if mindmap.documents else "",
         "STYLE": style,
         "SCRIPT": script,
         "HASH": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -40,7 +40,7 @@ def _sheet(mindmap: MindMap) -> dict[str, object]:
         )
     return {
         "name": title_of(mindmap),
-        "concepts": mindmap.is_concept,
+        "concepts": mindmap.is_graph,
         "nodes": [
             _entry(node, mindmap)
             | {"parent": numbers.get(mindmap.parents.get(node.id, "\0")), "colour": colours[node.id]}

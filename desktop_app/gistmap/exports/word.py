@@ -40,8 +40,8 @@ def write(mindmap: MindMap, path: Path) -> bytes:
     shape._inline.docPr.set("descr", storable(f"A map of {title}. The outline below has its words."))
     figure.alignment = WD_ALIGN_PARAGRAPH.CENTER
     report("Writing the outline", 0)
-    _add_outline(end, concepts.as_tree(mindmap) if mindmap.is_concept else mindmap, mindmap.is_concept)
-    if links := [link for link in mindmap.shown_links if link.label or (link.typed and not mindmap.is_concept)]:
+    _add_outline(end, concepts.as_tree(mindmap) if mindmap.is_graph else mindmap, mindmap.is_graph)
+    if links := [link for link in mindmap.shown_links if link.label or (link.typed and not mindmap.is_graph)]:
         _add(end, "Links", "Heading 1")
         for link in links:
             _add(end, statement(mindmap, link.start, link.label, link.end), "List Bullet")

@@ -4,8 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from gistmap.classroom.worksheet import WorksheetContents, WorksheetOptions, worksheets
-from gistmap.core.gaps import BLANK
 from gistmap.core.mindmap import MindMap
+from gistmap.core.text.gaps import BLANK
 from gistmap.exports.booklet import Booklet, Setup
 
 NAME_LINE = "Name: ______________________   Date: __________"
@@ -53,7 +53,7 @@ def _add_sheet(booklet: Booklet, sheet: WorksheetContents, version: str) -> None
 
 def _with_room(mindmap: MindMap) -> MindMap:
     """Concepts are placed afresh, as the room around one would tell the length of its answer."""
-    if not mindmap.is_concept:
+    if not mindmap.is_graph:
         return mindmap
     if len(mindmap.nodes) > MOST_PLACED + 1:
         afloat = (replace(n, at=(SPREAD * n.at[0], SPREAD * n.at[1])) for n in mindmap.nodes.values() if n.at)

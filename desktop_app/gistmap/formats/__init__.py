@@ -6,10 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from gistmap.core import plugins
-from gistmap.core.atomic import write_files
 from gistmap.core.errors import GistmapError, one_of
+from gistmap.core.files.atomic import write_files
 from gistmap.core.mindmap import MindMap
-from gistmap.core.sheets import sheets_of
+from gistmap.core.progress import report
+from gistmap.core.workbook import Workbook
 from gistmap.formats import limits, losses
 from gistmap.formats.format import KEPT_IS_DAMAGED, MISSHAPEN, Format
 
@@ -40,14 +41,16 @@ def left_out(mindmap: MindMap, path: Path, *, with_document: bool = False) -> st
     """A sentence on what the file would lack, if anything."""
     format = format_of(path)
     lacks = [losses.listed(counts)] if (counts := losses.losses(mindmap, format)) else []
-    if with_document and mindmap.document and path.suffix.lower() != NATIVE:
+    if with_document and Workbook.of(mindmap).documents and path.suffix.lower() != NATIVE:
         lacks.append("the source document and the nodes' ties to it")
     lack = f"{path.name} cannot hold {', nor '.join(lacks)}." if lacks else ""
     return f"{lack} {format.caution(mindmap)}".strip()
 
 
 def save(mindmap: MindMap, paths: Sequence[Path]) -> None:
-    write_files(contents_of(mindmap, paths), inside={path.parent for path in paths})
+    contents = contents_of(mindmap, paths)
+    report("Writing the file", 0)  # The last chance to cancel.
+    write_files(contents, inside={path.parent for path in paths})
     remove_leftovers(paths)
 
 
@@ -70,7 +73,7 @@ def contents_of(mindmap: MindMap, paths: Sequence[Path]) -> dict[Path, bytes]:
 def _written(mindmap: MindMap, path: Path) -> bytes | Mapping[Path, bytes]:
     """What a reader only keeps it does not check, so damage to that shows first here."""
     format = format_of(path)
-    depths = (depth for sheet in sheets_of(mindmap) for _, depth in sheet.walk())
+    depths = (depth for sheet in Workbook.of(mindmap).sheets for _, depth in sheet.walk())
     if format.read and path.suffix.lower() != NATIVE and max(depths) > limits.DEPTH:  # It would not open again.
         raise GistmapError(
             f"{path}: this map is nested past the limit of {limits.DEPTH:,} levels. Save it as {NATIVE}."

@@ -67,7 +67,7 @@ def file_ids(keys: Iterable[str], fresh: Callable[[int], str], used: set[str], v
 
 
 def as_tree(mindmap: MindMap) -> MindMap:
-    return concepts.as_tree(mindmap) if mindmap.is_concept else mindmap
+    return concepts.as_tree(mindmap) if mindmap.is_graph else mindmap
 
 
 def own_markup(owner: Node | Link | MindMap, format: str) -> str | None:

@@ -39,7 +39,7 @@ def write(mindmap: MindMap, path: Path) -> bytes:
     for link in graph.shown_links:
         if link.start in ids and link.end in ids:
             edge = etree.SubElement(body, "edge", source=ids[link.start], target=ids[link.end])
-            _with(edge, label=link.label, evidence=link.source.sentence if link.source else "", weight=link.strength)
+            _with(edge, label=link.label, evidence=link.citation.text if link.citation else "", weight=link.strength)
     return etree.tostring(top, encoding="UTF-8", xml_declaration=True, pretty_print=True)
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 
 from gistmap.core.mindmap import Foreign, MindMap, Node, Style
-from gistmap.core.sheets import sheets_of, turned
+from gistmap.core.workbook import Workbook
 from gistmap.formats.format import ALL, Format
 
 NODE_FEATURES = (
@@ -25,11 +25,11 @@ _PLURAL = {"emphasis": "emphasised texts"}
 def losses(mindmap: MindMap, format: Format) -> Counter[str]:
     if format.holds is ALL:
         return Counter()
-    sheets = (
-        [turned(mindmap, n) for n in range(len(mindmap.others) + 1)] if "other sheets" in format.holds else [mindmap]
-    )
+    book = Workbook.of(mindmap)
+    places = range(len(book.sheets)) if "other sheets" in format.holds else [book.current]
+    sheets = [Workbook(book.sheets, place).as_map() for place in places]
     found = Counter(feature for sheet in sheets for feature in _features(sheet, format))
-    found["other sheets"] = len(mindmap.others)
+    found["other sheets"] = len(book.sheets) - 1
     spared = {*format.holds, *format.ignores}
     lost = Counter({feature: count for feature, count in found.items() if count and feature not in spared})
     return lost + Counter(loss for sheet in sheets for loss in format.edit_losses(sheet))
@@ -37,7 +37,7 @@ def losses(mindmap: MindMap, format: Format) -> Counter[str]:
 
 def title_losses(sheet: MindMap, features: Collection[str]) -> Iterator[str]:
     """For a format that has only the words of a concept map's title: which of these features the title has."""
-    found = node_features(sheet.nodes[sheet.root], is_concept=True) if sheet.is_concept else ()
+    found = node_features(sheet.nodes[sheet.root], is_graph=True) if sheet.is_graph else ()
     return (f"{_PLURAL.get(feature, feature)} of the title" for feature in found if feature in features)
 
 
@@ -47,7 +47,7 @@ def unshown(mindmap: MindMap) -> Counter[str]:
 
 
 def kept(mindmap: MindMap) -> Iterator[Foreign]:
-    owners = (o for sheet in sheets_of(mindmap) for o in (sheet, *sheet.nodes.values(), *sheet.links))
+    owners = (o for sheet in Workbook.of(mindmap).sheets for o in (sheet, *sheet.nodes.values(), *sheet.links))
     return (foreign for owner in owners if (foreign := getattr(owner, "foreign", None)))
 
 
@@ -70,19 +70,19 @@ def _features(sheet: MindMap, format: Format) -> Iterator[str]:
     for link in sheet.shown_links:
         yield from ("cross links", *extras(link.foreign))
     for node in sheet.nodes.values():
-        yield from node_features(node, sheet.is_concept, passages="passages" not in format.ignores)
+        yield from node_features(node, sheet.is_graph, passages="passages" not in format.ignores)
         yield from extras(node.foreign)
         for icon in node.icons:  # One that gistmap has no name for is called after its format.
             yield "icons" if ":" not in icon or icon.partition(":")[0] in format.keeps else "icons of another program"
     mains = (sheet.nodes[key] for key in sheet.nodes[sheet.root].children)
     sides = [node.branch.side for node in mains if node.branch and not node.at and not node.sums]
-    if sheet.is_concept:
+    if sheet.is_graph:
         yield from ["concept positions"] * (len(sheet.nodes) - 1)
     elif sheet.layout == "balanced" and "sides in order" in format.holds:
         yield from ("sides of branches" for side, held in zip(sides, sorted(sides)[::-1], strict=True) if side != held)
 
 
-def node_features(node: Node, is_concept: bool, *, passages: bool = True) -> Iterator[str]:
+def node_features(node: Node, is_graph: bool, *, passages: bool = True) -> Iterator[str]:
     """With `passages`, a drafted node's passage counts as a note."""
     styles = [node.style, *(run.style for run in node.runs)]
     has = {
@@ -92,7 +92,7 @@ def node_features(node: Node, is_concept: bool, *, passages: bool = True) -> Ite
         "colours": any(style.colour or style.fill or style.ink for style in styles),
         "emphasis": any(map(_is_emphasised, styles)),
         "folds": node.folded,
-        "floating topics": node.at and not is_concept,
+        "floating topics": node.at and not is_graph,
         "summaries": node.sums,
     }
     return (feature for feature, value in has.items() if value)

@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 
-from gistmap.core import cuttings
+from gistmap.core import fragments
 from gistmap.core.errors import GistmapError
 from gistmap.core.mindmap import MindMap
 
@@ -18,7 +18,7 @@ def read(text: str) -> MindMap:
     lines = text.splitlines()
     if len(lines) > MOST_LINES:
         raise GistmapError(f"This text is past the limit of {MOST_LINES:,} lines. Paste a part of it.")
-    return cuttings.of_levels(_levels(lines))
+    return fragments.of_levels(_levels(lines))
 
 
 def _levels(lines: list[str]) -> Iterator[tuple[int, str]]:

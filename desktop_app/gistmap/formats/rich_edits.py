@@ -10,8 +10,8 @@ from itertools import groupby, pairwise, takewhile
 
 from lxml import etree
 
-from gistmap.core import diffs
 from gistmap.core.mindmap import PLAIN, Run, Style
+from gistmap.core.text import diffs
 from gistmap.formats import rich_text
 from gistmap.formats.markup import Element, put, storable
 from gistmap.formats.rich_text import BLOCKS, CELLS, EMPHASIS, SCRIPTS, UNSHOWN, Fragment, name_of

@@ -8,7 +8,7 @@ from itertools import groupby
 from lxml import etree
 
 from gistmap.core.mindmap import PLAIN, Run, Style
-from gistmap.core.scripts import subscript, superscript
+from gistmap.core.text.scripts import subscript, superscript
 from gistmap.formats.building import colour
 from gistmap.formats.markup import Element, storable
 

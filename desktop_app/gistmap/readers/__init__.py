@@ -1,39 +1,36 @@
 """From files and pasted text to a `Document`, one module a type of document. Private to gistmap."""
 
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from gistmap.core import parts
-from gistmap.core.decoding import unix_lines
 from gistmap.core.document import UNREAD_SPEAKER_NOTES, Document, Original
 from gistmap.core.errors import GistmapError, PasswordNeeded
+from gistmap.core.files.decoding import unix_lines
 from gistmap.core.progress import Progress, silent
 from gistmap.readers import detection, limits
 from gistmap.readers.assembly import assemble, require_text, titled
-from gistmap.readers.passages import Extract, Passage, Request
+from gistmap.readers.passages import Extract, Request
 
 suffixes = detection.suffixes
 PASTED = "Pasted text"
 
 
-def read_files(
-    paths: Sequence[Path],
+def read_file(
+    path: Path,
     progress: Progress = silent,
     *,
     pages: parts.Pages | None = None,
-    passwords: Mapping[Path, str] | None = None,
+    password: str | None = None,
     speaker_notes: bool = False,
 ) -> Document:
-    """Several files become one document, each under its title. Speaker notes are private, so they are opt-in."""
-    extracts = [_extract(path, Request(progress, pages, (passwords or {}).get(path)), speaker_notes) for path in paths]
-    with _naming(paths[-1]):
-        if len(paths) == 1:
-            document = assemble(extracts[0], paths[0].name, progress)
-        else:
-            document = assemble(_joined(paths, extracts), paths[0].resolve().parent.name, progress)
+    """Speaker notes are private, so they are read only if they are asked for."""
+    extract = _extract(path, Request(progress, pages, password), speaker_notes)
+    with _naming(path):
+        document = assemble(extract, path.name, progress)
         return parts.on_pages(document, pages) if pages else document
 
 
@@ -65,19 +62,6 @@ def _without_speaker_notes(extract: Extract, request: Request) -> Extract:
     has_notes = any(p.is_speaker_note and (p.page is None or request.wants(p.page)) for p in extract.passages)
     shown = [passage for passage in extract.passages if not passage.is_speaker_note]
     return replace(extract, passages=shown, notices=extract.notices + [UNREAD_SPEAKER_NOTES] * has_notes)
-
-
-def _joined(paths: Sequence[Path], extracts: Sequence[Extract]) -> Extract:
-    whole = Extract([])
-    titles = [extract.title for extract in extracts]
-    for path, extract in zip(paths, extracts, strict=True):
-        # The lectures of a course often share one title.
-        whole.passages.append(
-            Passage(extract.title if titles.count(extract.title) == 1 and extract.title else path.stem, 1)
-        )
-        whole.passages += [replace(p, level=p.level and p.level + 1) for p in extract.passages]
-        whole.notices += [f"{path.name}: {notice}" for notice in extract.notices]
-    return whole
 
 
 def _contents(path: Path) -> bytes:

@@ -3,8 +3,8 @@
 import re
 
 from gistmap.core import plugins
-from gistmap.core.decoding import decode
 from gistmap.core.errors import GistmapError
+from gistmap.core.files.decoding import decode
 from gistmap.readers import limits, subtitles
 from gistmap.readers.markup import archive
 from gistmap.readers.passages import Extract, Request

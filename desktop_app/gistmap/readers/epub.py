@@ -6,8 +6,8 @@ from functools import partial
 from urllib.parse import unquote
 from zipfile import ZipFile
 
-from gistmap.core.decoding import decode
 from gistmap.core.errors import GistmapError
+from gistmap.core.files.decoding import decode
 from gistmap.readers import limits
 from gistmap.readers.markup import archive, html_text
 from gistmap.readers.omissions import Omissions

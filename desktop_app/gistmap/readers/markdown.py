@@ -6,7 +6,7 @@ import textwrap
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 
-from gistmap.core.decoding import decode
+from gistmap.core.files.decoding import decode
 from gistmap.language.words import FORMULA
 from gistmap.readers import limits, omissions
 from gistmap.readers.markup import html_text

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from gistmap.core.decoding import decode
+from gistmap.core.files.decoding import decode
 from gistmap.language.sentences import ends_sentence
 from gistmap.language.words import FORMULA
 from gistmap.readers import limits, markdown

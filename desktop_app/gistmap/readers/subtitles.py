@@ -3,7 +3,7 @@
 import html
 import re
 
-from gistmap.core.decoding import decode
+from gistmap.core.files.decoding import decode
 from gistmap.language.sentences import ends_sentence
 from gistmap.readers.passages import Extract, Passage, Request, TextRun, unshifted
 

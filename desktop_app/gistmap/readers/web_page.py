@@ -6,7 +6,7 @@ from collections import Counter
 
 from lxml import etree
 
-from gistmap.core.decoding import decode
+from gistmap.core.files.decoding import decode
 from gistmap.language.sentences import ends_sentence
 from gistmap.language.words import word_count
 from gistmap.readers import omissions

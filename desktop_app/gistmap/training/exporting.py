@@ -9,7 +9,7 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from gistmap.core.atomic import write_files
+from gistmap.core.files.atomic import write_files
 from gistmap.inference.cards import CARD, Card, checksum
 
 OPSET = 17

@@ -15,8 +15,8 @@ import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
-from gistmap.core.atomic import write_files
 from gistmap.core.errors import GistmapError
+from gistmap.core.files.atomic import write_files
 
 CHECKPOINT = "checkpoint.pt"
 CHECKPOINT_STEPS = 100

@@ -52,6 +52,6 @@ def _documents(folder: Path) -> Iterator[tuple[str, str, str]]:
         parts = path.relative_to(folder).parts
         if path.is_file() and not any(part.startswith(".") for part in parts):
             try:
-                yield " ".join(sentence.text for sentence in readers.read_files([path]).sentences), parts[0], ""
+                yield " ".join(sentence.text for sentence in readers.read_file(path).sentences), parts[0], ""
             except GistmapError as error:
                 print("gistmap: left out", error, file=sys.stderr)

@@ -1,27 +1,56 @@
-"""The open map, its selection and its history. Nothing else changes them."""
+"""The open workbook, its file, its selection and its history. Nothing else changes them, and it has no widget."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from gistmap.core import concepts
+from gistmap.core.errors import GistmapError
 from gistmap.core.mindmap import Link, MindMap, Node, blank
+from gistmap.core.workbook import Workbook
+from gistmap.engines import Options
+
+Stamp = tuple[int, int] | None  # A file's time and size. It differs once any program has written the file.
 
 
 class Session(QObject):
+    opened = Signal()  # Another workbook has taken the place of the last.
+    saved = Signal()
     changed = Signal()
     selection_changed = Signal()
+    proposed = Signal(list)  # An engine has changed the map. These nodes are to be shown, or with none all of it.
+    settling = Signal(bool)  # What is being typed must now be kept (True) or dropped.
+    noticed = Signal(list, object)  # Lines for the person to read, and perhaps a button's text and command.
+    hinted = Signal(str)
+    failed = Signal(Exception)
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, options: Options, parent: QObject | None = None) -> None:
         super().__init__(parent)
+        self._options = options
+        self.device = ""  # On which a model last ran.
         self.history = QUndoStack(self)
-        self.map = blank()
+        self.is_open = False
+        self.workbook = Workbook((blank(),))
+        self.map = self.workbook.sheet
+        self.path: Path | None = None
+        self.stamp: Stamp = None
         self.selection: tuple[str, ...] = (self.map.root,)  # The last is the one that keys act from.
         self.link: str | None = None  # A selected link takes the place of the nodes.
         self.focus: str | None = None  # The one branch that is shown.
-        self.severed: tuple[bytes, list[Link]] | None = None  # What was last cut, and the links that went with it.
+        self.last_cut: tuple[bytes, list[Link]] | None = None  # The fragment, and the links that were cut with it.
+
+    @property
+    def options(self) -> Options:
+        """For the engines, with the kind of map that is on show."""
+        return replace(self._options, kind=self.map.kind)
+
+    @property
+    def name(self) -> str:
+        return self.path.name if self.path else ", ".join(d.name for d in self.map.documents[:3]) or "New map"
 
     @property
     def selected(self) -> str:
@@ -42,24 +71,50 @@ class Session(QObject):
         steps = (self.history.command(index) for index in range(first, last))
         return first < 0 or any(isinstance(step, _Change) and step.is_work for step in steps)
 
-    def start(self, mindmap: MindMap) -> None:
-        self.focus = self.severed = None
+    def open(self, mindmap: MindMap, path: Path | None = None, stamp: Stamp = None) -> None:
+        self.settling.emit(False)
+        self.is_open, self.focus, self.last_cut = True, None, None
+        self.path, self.stamp = path and path.absolute(), stamp
         self.history.clear()
-        self.show(mindmap, [mindmap.root])
+        self.show(Workbook.of(mindmap), [mindmap.root])
+        self.noticed.emit(list(mindmap.notices), None)
+        self.opened.emit()
+
+    def mark_saved(self, workbook: Workbook, path: Path, stamp: Stamp) -> None:
+        """An edit that was made while the file was being written is still unsaved."""
+        self.path, self.stamp = path.absolute(), stamp
+        (self.history.setClean if workbook is self.workbook else self.history.resetClean)()
+        self.saved.emit()
+
+    def finish_typing(self) -> None:
+        self.settling.emit(True)
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except GistmapError as error:
+            self.failed.emit(error)
 
     def apply(
-        self, name: str, mindmap: MindMap, selection: Sequence[str] = (), *, run: object = None, is_work: bool = True
+        self,
+        name: str,
+        changed: MindMap | Workbook,
+        selection: Sequence[str] = (),
+        *,
+        run: object = None,
+        is_work: bool = True,
     ) -> None:
-        """Changes that follow each other with the same `run` are one undo step."""
-        if (mindmap := concepts.flattened(mindmap)) != self.map or mindmap.document is not self.map.document:
-            change = _Change(self, name, mindmap, selection, run)
-            change.is_work = is_work
-            self.history.push(change)
+        """Make a change that can be undone. Changes that follow each other with the same `run` are one step."""
+        after = changed if isinstance(changed, Workbook) else self.workbook.with_sheet(concepts.flattened(changed))
+        if after != self.workbook or after.sheet.documents != self.map.documents:
+            self.history.push(_Change(self, name, after, selection, run, is_work))
 
-    def show(self, mindmap: MindMap, selection: Sequence[str], link: str | None = None) -> None:
-        was, self.map = self.map, mindmap
-        if (was.place, len(was.others)) != (mindmap.place, len(mindmap.others)):
-            self.severed = None  # Ids mean other nodes on another sheet.
+    def show(self, workbook: Workbook, selection: Sequence[str], link: str | None = None) -> None:
+        if (self.workbook.current, len(self.workbook.sheets)) != (workbook.current, len(workbook.sheets)):
+            self.last_cut = None  # Ids mean other nodes on another sheet.
+        was, mindmap = self.map, workbook.sheet
+        self.workbook, self.map = workbook, mindmap
         *others, last = selection
         if last not in mindmap.nodes:
             above = was.lineage(last) if last in was.nodes else []
@@ -93,17 +148,19 @@ class Session(QObject):
 
     def focus_on(self, key: str | None) -> None:
         self.focus = key
-        self.show(self.map, [key or self.selected])
+        self.show(self.workbook, [key or self.selected])
 
 
 class _Change(QUndoCommand):
-    """Maps are values, so any change is the map before it and the map after, less the nodes that both have."""
+    """Maps are values, so a change is the workbook before it and after it, less the nodes that both have on show."""
 
-    def __init__(self, session: Session, name: str, after: MindMap, selection: Sequence[str], run: object) -> None:
+    def __init__(
+        self, session: Session, name: str, after: Workbook, selection: Sequence[str], run: object, is_work: bool
+    ) -> None:
         super().__init__(name)
-        self._session, self._run, self.is_work = session, run, True
-        self._fresh: MindMap | None = after  # Until it is first done.
-        self._before, self._after = _less(session.map, after), _less(after, session.map)
+        self._session, self._run, self.is_work = session, run, is_work
+        self._fresh: Workbook | None = after  # Until it is first done.
+        self._before, self._after = _less(session.workbook, after), _less(after, session.workbook)
         self._selected_before = session.selection, session.link
         self._selected_after = (selection, None) if selection else self._selected_before
 
@@ -120,20 +177,25 @@ class _Change(QUndoCommand):
     def mergeWith(self, other: QUndoCommand) -> bool:
         if not isinstance(other, _Change) or other._run != self._run:
             return False
-        earlier = {key: node for key, node in other._before.nodes.items() if key not in self._after.nodes}
-        later = {key: node for key, node in self._after.nodes.items() if key not in other._before.nodes}
-        self._before = replace(self._before, nodes={**earlier, **self._before.nodes})
-        self._after = replace(other._after, nodes={**later, **other._after.nodes})
+        ours, theirs = self._after.sheet.nodes, other._before.sheet.nodes
+        earlier = {key: node for key, node in theirs.items() if key not in ours}
+        later = {key: node for key, node in ours.items() if key not in theirs}
+        self._before = _with_nodes(self._before, {**earlier, **self._before.sheet.nodes})
+        self._after = _with_nodes(other._after, {**later, **other._after.sheet.nodes})
         self._selected_after = other._selected_after
         return True
 
-    def _swapped(self, old: MindMap, new: MindMap) -> MindMap:
-        nodes = {**self._session.map.nodes, **new.nodes}
-        for key in old.nodes.keys() - new.nodes.keys():
+    def _swapped(self, old: Workbook, new: Workbook) -> Workbook:
+        nodes = {**self._session.map.nodes, **new.sheet.nodes}
+        for key in old.sheet.nodes.keys() - new.sheet.nodes.keys():
             del nodes[key]
-        return replace(new, nodes=nodes)
+        return _with_nodes(new, nodes)
 
 
-def _less(mindmap: MindMap, other: MindMap) -> MindMap:
-    theirs = other.nodes
-    return replace(mindmap, nodes={key: node for key, node in mindmap.nodes.items() if theirs.get(key) is not node})
+def _less(workbook: Workbook, other: Workbook) -> Workbook:
+    theirs = other.sheet.nodes
+    return _with_nodes(workbook, {k: node for k, node in workbook.sheet.nodes.items() if theirs.get(k) is not node})
+
+
+def _with_nodes(workbook: Workbook, nodes: dict[str, Node]) -> Workbook:
+    return workbook.with_sheet(replace(workbook.sheet, nodes=nodes))

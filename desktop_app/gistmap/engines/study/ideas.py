@@ -3,9 +3,10 @@
 import re
 from dataclasses import dataclass, replace
 
+from gistmap.core.citations import Citation, cite, passage_name, phrase_name
 from gistmap.core.document import Heading
-from gistmap.core.mindmap import Source
-from gistmap.engines.draft import node_id, source_of, term_id
+from gistmap.core.mindmap import Role
+from gistmap.engines.draft import Entry
 from gistmap.engines.prose import is_label
 from gistmap.engines.sections import NUMBERING
 from gistmap.engines.study.analysis import Analysis
@@ -19,17 +20,21 @@ _ARTICLE = re.compile(r"^(?i:the|an?) (?=[A-Z])")
 @dataclass(frozen=True, eq=False)
 class Idea:
     id: str
-    source: Source
+    citation: Citation
     sentence: int  # For a heading, the first under it.
     score: float = 0
     term: Term | None = None
+    role: Role = "topic"
+
+    def entry(self, parent: str | None) -> Entry:
+        return Entry(self.id, parent, self.citation, self.role)
 
 
 def of_sentence(analysis: Analysis, index: int) -> Idea:
     sentence = analysis.sentences[index]
     terms = analysis.glossary.by_sentence.get(index, [])
     phrase = terms[0].label if terms else None
-    return Idea(node_id(sentence), source_of(sentence, phrase), index, float(analysis.salience[index]))
+    return Idea(passage_name(sentence), cite(sentence, phrase), index, float(analysis.salience[index]))
 
 
 def of_term(analysis: Analysis, term: Term, index: int | None = None) -> Idea:
@@ -37,18 +42,16 @@ def of_term(analysis: Analysis, term: Term, index: int | None = None) -> Idea:
     index = term.homes[0] if index is None else index
     sentence = analysis.sentences[index]
     best = next((other for other in analysis.glossary.by_sentence[index] if other.homes[0] == index), None)
-    key = node_id(sentence) if best is term else term_id(sentence, term.label)
-    return Idea(key, source_of(sentence, term.label), index, term.score, term)
+    key = passage_name(sentence) if best is term else phrase_name(sentence, term.label)
+    return Idea(key, cite(sentence, term.label), index, term.score, term)
 
 
 def of_heading(analysis: Analysis, heading: Heading) -> Idea:
     """As a key phrase it has no number, and if it is a term its note is the definition."""
     phrase = shortened(_ARTICLE.sub("", NUMBERING.sub("", heading.text)))
     term = analysis.glossary.terms.get(analysis.glossary.key(phrase))
-    gloss = analysis.sentences[term.homes[0]].text if term else ""
-    return Idea(
-        node_id(heading), replace(source_of(heading, phrase), gloss=gloss), analysis.index(heading.start), 0, term
-    )
+    citation = replace(cite(heading, phrase), definition=analysis.sentences[term.homes[0]].text if term else "")
+    return Idea(passage_name(heading), citation, analysis.index(heading.start), 0, term, "heading")
 
 
 def shortened(heading: str) -> str:
@@ -65,8 +68,8 @@ def phrases_of(analysis: Analysis, index: int) -> list[Term]:
 
 def labelled(analysis: Analysis, idea: Idea, labels: Labels) -> Idea:
     """A sentence with its best phrase that the map does not have yet. A short item of a list is its own."""
-    text = idea.source.sentence
+    text = idea.citation.text
     is_item = analysis.placed[idea.sentence].paragraph.depth and is_label(text)
     term = None if is_item else next(filter(labels.is_free, phrases_of(analysis, idea.sentence)), None)
     labels.take(term.key if term else analysis.glossary.key(text))
-    return replace(idea, source=replace(idea.source, phrase=term.label if term else text), term=term)
+    return replace(idea, citation=replace(idea.citation, phrase=term.label if term else text), term=term)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gistmap.core.errors import GistmapError
-from gistmap.engines.options import Options
+from gistmap.engines.interface import Options
 from gistmap.inference import devices, graphing, parsing, tagging
 from gistmap.inference.cards import read_card, shipped_folder
 from gistmap.inference.governing import GoverningModel, governing_model

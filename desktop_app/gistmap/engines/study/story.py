@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 import numpy as np
 
 from gistmap.engines.study.analysis import Analysis
-from gistmap.engines.study.hanging import MOST_CHILDREN
+from gistmap.engines.study.parent_assignment import MOST_CHILDREN
 from gistmap.inference.governing import GoverningModel
 from gistmap.inference.odds import chances_of
 from gistmap.inference.rankers import Features

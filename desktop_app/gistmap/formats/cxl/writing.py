@@ -7,8 +7,9 @@ from pathlib import Path
 
 from lxml import etree
 
-from gistmap.core import concepts, diffs
+from gistmap.core import concepts
 from gistmap.core.mindmap import Link, MindMap, Node, Point
+from gistmap.core.text import diffs
 from gistmap.formats import markup
 from gistmap.formats.building import file_ids, number, own_markup
 from gistmap.formats.cxl.reading import CXL, SCALE, Cmap
@@ -40,7 +41,7 @@ def edit_losses(mindmap: MindMap) -> Iterator[str]:
     """A concept has one style for all its text, and none that strikes it out."""
     yield from title_losses(mindmap, ("notes", "colours", "emphasis"))
     for node in mindmap.nodes.values():
-        if not (mindmap.is_concept and node.id == mindmap.root):
+        if not (mindmap.is_graph and node.id == mindmap.root):
             yield from ["struck-out texts"] * node.style.struck + ["partly styled texts"] * bool(node.runs)
 
 

@@ -13,6 +13,7 @@ from lxml import etree
 
 from gistmap.core.branches import CENTRE_COLOUR
 from gistmap.core.mindmap import Link, MindMap, Node
+from gistmap.core.workbook import Workbook
 from gistmap.formats import icons, markup
 from gistmap.formats.building import DEEP_FLOATING, as_tree, file_ids, has_extra, nested, own_markup
 from gistmap.formats.freemind import clones, reading, summaries, texts
@@ -73,8 +74,8 @@ def refreshed(mindmap: MindMap) -> MindMap:
                 return replace(node, foreign=replace(node.foreign, markup=markup.text_of(part)))
         return node
 
-    first, *others = (sheet.changed(*map(fresh, sheet.nodes.values())) for sheet in (mindmap, *mindmap.others))
-    return replace(first, others=tuple(others))
+    book = Workbook.of(mindmap)
+    return replace(book, sheets=tuple(s.changed(*map(fresh, s.nodes.values())) for s in book.sheets)).as_map()
 
 
 def leftovers(path: Path) -> list[Path]:
@@ -180,7 +181,7 @@ class _FreeMindWriter:
     def _dressed(self, node: Node) -> Node:
         """What gistmap draws by itself, the other editors have to be told."""
         style = replace(node.style, colour=node.style.colour or node.branch.colour) if node.branch else node.style
-        if node.source and (node.branch or node.id == self.map.root):
+        if node.citation and (node.branch or node.id == self.map.root):
             style = replace(style, bold=True, ink=style.ink or CENTRE_COLOUR)
         return node if style is node.style else replace(node, style=style)
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from gistmap.core import scripts
 from gistmap.core.mindmap import Node, Style
+from gistmap.core.text import scripts
 from gistmap.formats import rich_text
 from gistmap.formats.markup import storable
 

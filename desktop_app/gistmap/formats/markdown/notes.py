@@ -7,7 +7,7 @@ from itertools import product, takewhile
 from operator import eq
 from typing import NamedTuple
 
-from gistmap.core import diffs
+from gistmap.core.text import diffs
 from gistmap.formats.markdown import blocks, inline, splicing
 from gistmap.formats.markdown.blocks import BLANK, MdBlock, NotePart
 from gistmap.formats.markdown.inline import SCRIPTS, Segment

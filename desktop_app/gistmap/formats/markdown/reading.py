@@ -8,8 +8,8 @@ from hashlib import sha256
 from itertools import pairwise
 from pathlib import Path
 
-from gistmap.core.decoding import encoding_of
 from gistmap.core.errors import GistmapError
+from gistmap.core.files.decoding import encoding_of
 from gistmap.core.mindmap import Foreign, MindMap, Node
 from gistmap.formats.building import Builder
 from gistmap.formats.markdown import blocks, inline, notes

@@ -7,8 +7,8 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import accumulate, groupby, product
 
-from gistmap.core import diffs
 from gistmap.core.mindmap import Node, Style
+from gistmap.core.text import diffs
 from gistmap.formats import rich_text
 from gistmap.formats.markdown import inline
 from gistmap.formats.markdown.inline import EMPHASES, SCRIPTS, Segment

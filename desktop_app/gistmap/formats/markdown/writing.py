@@ -11,7 +11,7 @@ from itertools import starmap, zip_longest
 from pathlib import Path
 from typing import Any
 
-from gistmap.core.decoding import encoding_of
+from gistmap.core.files.decoding import encoding_of
 from gistmap.core.mindmap import MindMap, Node, retyped
 from gistmap.formats.building import as_tree, own_markup
 from gistmap.formats.markdown import blocks, inline, notes, splicing

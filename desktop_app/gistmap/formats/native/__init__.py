@@ -1,22 +1,22 @@
-"""The `.gistmap` file: a map, the person's decisions, and its document. See docs/file-format.md."""
+"""The `.gistmap` file: a workbook's sheets and documents. See docs/file-format.md."""
 
 import io
 import json
 import zipfile
-from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
 
-from gistmap.core import file_registry
 from gistmap.core.document import Document
 from gistmap.core.errors import GistmapError
+from gistmap.core.files import registry
 from gistmap.core.mindmap import MindMap, Picture
+from gistmap.core.workbook import Workbook
 from gistmap.formats import limits
 from gistmap.formats.format import ALL, BROKEN_ZIP, MISSHAPEN, Format
 from gistmap.formats.native import documents, maps
+from gistmap.formats.native.migrations import MIGRATIONS, VERSION
 
-VERSION = 1
-_MAP, _DOCUMENT = "map.json", "document.json"
+_MAP = "map.json"
 
 
 def write(mindmap: MindMap) -> bytes:
@@ -29,24 +29,27 @@ def write(mindmap: MindMap) -> bytes:
             return members.setdefault(value, f"kept/{len(members)}")
         return maps.fields_of(value)
 
-    if mindmap.document and (original := mindmap.document.original) and Path(original.path).is_absolute():
-        file_registry.remember("originals", original.sha256, Path(original.path))
-    file = io.BytesIO(_packed(mindmap.document))
+    book = Workbook.of(mindmap)
+    for original in filter(None, (document.original for document in book.documents)):
+        if Path(original.path).is_absolute():
+            registry.remember("originals", original.sha256, Path(original.path))
+    names = {document.id: f"documents/{number}.json" for number, document in enumerate(book.documents)}
+    file = io.BytesIO(_packed(book.documents))
     with zipfile.ZipFile(file, "a") as archive:
-        sheets = {"place": mindmap.place, "others": list(map(maps.packed, mindmap.others))}
-        _add(archive, _MAP, json.dumps({"version": VERSION} | maps.packed(mindmap) | sheets, default=plain))
+        content = {"version": VERSION, "current": book.current, "documents": names}
+        _add(archive, _MAP, json.dumps(content | {"sheets": list(map(maps.packed, book.sheets))}, default=plain))
         for member, name in members.items():
             archive.writestr(zipfile.ZipInfo(name), member if isinstance(member, bytes) else member.data)
     return file.getvalue()
 
 
 @lru_cache(maxsize=2)
-def _packed(document: Document | None) -> bytes:
-    """An archive of the document alone. It is most of the file, and no edit changes it."""
+def _packed(cited: tuple[Document, ...]) -> bytes:
+    """An archive of the documents alone. They are most of the file, and no edit changes them."""
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
-        if document:
-            _add(archive, _DOCUMENT, json.dumps(documents.packed(document)))
+        for number, document in enumerate(cited):
+            _add(archive, f"documents/{number}.json", json.dumps(documents.packed(document)))
     return file.getvalue()
 
 
@@ -63,13 +66,13 @@ def read(data: bytes) -> MindMap:
             if content["version"] > VERSION:
                 raise GistmapError("a newer gistmap saved this map. Update gistmap to open it.")
             member = cache(archive.read)
-            mindmap, *others = (maps.unpacked(sheet, member) for sheet in (content, *content.get("others", ())))
-            mindmap = replace(
-                mindmap, others=tuple(others), place=range(len(others) + 1).index(content.get("place", 0))
-            )
-            if _DOCUMENT in archive.namelist():
-                return replace(mindmap, document=documents.unpacked(json.loads(archive.read(_DOCUMENT))))
-            return mindmap
+            for version in range(content["version"], VERSION):
+                content = MIGRATIONS[version](content, member, archive.namelist())
+            cited = {
+                key: documents.unpacked(key, json.loads(member(name))) for key, name in content["documents"].items()
+            }
+            sheets = tuple(maps.unpacked(sheet, member, cited) for sheet in content["sheets"])
+            return Workbook(sheets, range(len(sheets)).index(content["current"])).as_map()
     except (*BROKEN_ZIP, *MISSHAPEN) as error:
         raise GistmapError("this map is damaged or cut short. Open another copy of it.") from error
 

@@ -10,7 +10,7 @@ from gistmap.formats.native.checks import numbers, require, texts
 
 
 def packed(document: Document) -> dict[str, Any]:
-    plain = {name: getattr(document, name) for name in ("title", "name", "language", "notices", "fingerprint")}
+    plain = {name: getattr(document, name) for name in ("title", "name", "language", "notices")}
     original = document.original and [document.original.name, document.original.sha256]
     return plain | {
         "text": _chosen(document),
@@ -42,8 +42,8 @@ def _page(part: dict[str, Any]) -> int | None:
     return None if part["page"] is None else index(part["page"])
 
 
-def unpacked(saved: dict[str, Any]) -> Document:
-    title, text, name, language = texts([saved[key] for key in ("title", "text", "name", "language")])
+def unpacked(key: str, saved: dict[str, Any]) -> Document:
+    title, text, name, language = texts([saved[name] for name in ("title", "text", "name", "language")])
     reached = 0
 
     def stretch(span: list[int]) -> tuple[str, int]:
@@ -67,7 +67,5 @@ def unpacked(saved: dict[str, Any]) -> Document:
     if original and original.path.startswith(("//", "\\\\")):  # Windows would ask a server that the map names.
         original = Original(original.name, original.sha256)
     require(original is None or re.fullmatch("[0-9a-f]{64}", original.sha256))  # It names a file of the registry.
-    blocks, (fingerprint,) = tuple(map(block, saved["blocks"])), texts([saved.get("fingerprint", "")])
-    return Document(
-        title, text, blocks, name, language, texts(saved["notices"]), original, saved_fingerprint=fingerprint
-    )
+    blocks = tuple(map(block, saved["blocks"]))
+    return Document(title, text, blocks, name, language, texts(saved["notices"]), original, id=key)

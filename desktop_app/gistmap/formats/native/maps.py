@@ -1,15 +1,17 @@
 """A map as JSON. A field at its default is left out."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import MISSING, fields, replace
 from functools import cache
 from itertools import pairwise
 from operator import index
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, get_args
 
+from gistmap.core.citations import Citation, Span
+from gistmap.core.document import Document
+from gistmap.core.kinds import KINDS
 from gistmap.core.mindmap import (
-    KINDS,
     LAYOUTS,
     PLAIN,
     Branch,
@@ -19,13 +21,12 @@ from gistmap.core.mindmap import (
     MindMap,
     Node,
     Picture,
+    Role,
     Run,
-    Source,
     Style,
 )
 from gistmap.formats.native.checks import colour, numbers, require, texts
-
-Member = Callable[[str], bytes]  # Of the zip, by its name.
+from gistmap.formats.native.migrations import Member
 
 
 def packed(mindmap: MindMap) -> dict[str, Any]:
@@ -36,6 +37,9 @@ def packed(mindmap: MindMap) -> dict[str, Any]:
         "subject": mindmap.subject,
         "weakest": mindmap.weakest,
         "name": mindmap.name,
+        "engine": mindmap.engine,
+        "labels": mindmap.labels,
+        "documents": [document.id for document in mindmap.documents],
         "foreign": mindmap.foreign,
         "nodes": [node for node, _ in mindmap.walk()],  # Flat, as JSON parsers limit nesting.
         "links": mindmap.links,
@@ -57,7 +61,7 @@ def _defaults(kind: type) -> list[tuple[str, Any]]:
     return [(field.name, field.default if field.default is not MISSING else object()) for field in fields(kind)]
 
 
-def unpacked(saved: dict[str, Any], member: Member) -> MindMap:
+def unpacked(saved: dict[str, Any], member: Member, cited: Mapping[str, Document]) -> MindMap:
     nodes = [_node(part, member) for part in saved["nodes"]]
     root = nodes[0]
     # Parents come first, so it is a tree if each later node was promised once by an earlier one.
@@ -75,12 +79,14 @@ def unpacked(saved: dict[str, Any], member: Member) -> MindMap:
     layout, subject = saved.get("layout", MindMap.layout), saved.get("subject")
     require(saved["kind"] in KINDS and layout in LAYOUTS and (subject is None or subject in seen))
     deleted, notices = frozenset(texts(saved["deleted"])), texts(saved["notices"])
-    require(saved["kind"] != "concept" or all(node.at and not node.children for node in nodes[1:]))
-    (weakest,), (name,) = numbers([saved.get("weakest", 0.0)]), texts([saved.get("name", "")])
-    whole = MindMap({node.id: node for node in nodes}, root.id, saved["kind"], deleted, notices)
-    return replace(
-        whole, links=links, layout=layout, subject=subject, weakest=weakest, name=name, foreign=_foreign(saved, member)
+    require(not KINDS[saved["kind"]].is_graph or all(node.at and not node.children for node in nodes[1:]))
+    (weakest,), documents = numbers([saved.get("weakest", 0.0)]), tuple(cited[key] for key in saved["documents"])
+    name, engine, labels = texts([saved.get(key, "") for key in ("name", "engine", "labels")])
+    whole = MindMap(
+        {node.id: node for node in nodes}, root.id, saved["kind"], deleted, notices, documents, links, layout
     )
+    foreign = _foreign(saved, member)
+    return replace(whole, subject=subject, weakest=weakest, name=name, engine=engine, labels=labels, foreign=foreign)
 
 
 def _node(saved: dict[str, Any], member: Member) -> Node:
@@ -94,7 +100,7 @@ def _node(saved: dict[str, Any], member: Member) -> Node:
         texts(get("children", [])),
         bool(get("folded")),
         _branch(saved),
-        _source(saved["source"]) if get("source") else None,
+        tuple(map(_citation, get("citations", ()))),
         bool(get("typed")),
         bool(get("pinned")),
         _style(saved["style"]) if get("style") else PLAIN,
@@ -105,11 +111,12 @@ def _node(saved: dict[str, Any], member: Member) -> Node:
         tuple(_run(part, text) for part in get("runs", ())),
         max(0, index(get("sums", 0))),
         _foreign(saved, member),
+        get("role", "topic"),
         tuple(map(_former_child, get("former_children", ()))),
     )
-    require(all(one.end <= other.start for one, other in pairwise(node.runs)))
+    require(node.role in get_args(Role) and all(one.end <= other.start for one, other in pairwise(node.runs)))
     # A note that only repeats the passage is not the person's own, and an export would have it twice.
-    return replace(node, note="") if note and note == node.citation else node
+    return replace(node, note="") if note and note == node.citation_text else node
 
 
 def _branch(holder: dict[str, Any]) -> Branch | None:
@@ -124,12 +131,11 @@ def _former_child(saved: dict[str, Any]) -> FormerChild:
     return FormerChild(key, _branch(saved), bool(saved.get("folded")), sums, bool(saved.get("floated")))
 
 
-def _source(saved: dict[str, Any]) -> Source:
-    source = Source(**saved)
-    texts([source.sentence, source.phrase, source.gloss])
-    require(all(isinstance(number, int) for number in (source.start, source.end, source.page or 0)))
-    require(isinstance(source.matched, bool))
-    return source
+def _citation(saved: dict[str, Any]) -> Citation:
+    found = replace(Citation(**saved), span=Span(*map(index, saved["span"])) if saved.get("span") else None)
+    texts([found.text, found.phrase, found.document, found.file, found.definition])
+    require(isinstance(found.page or 0, int) and isinstance(found.is_guess, bool))
+    return found
 
 
 def _style(saved: dict[str, Any]) -> Style:
@@ -153,7 +159,7 @@ def _foreign(holder: dict[str, Any], member: Member) -> Foreign | None:
 
 
 def _link(saved: dict[str, Any], member: Member) -> Link:
-    link = replace(Link(**saved), source=_source(saved["source"]) if saved.get("source") else None)
+    link = replace(Link(**saved), citation=_citation(saved["citation"]) if saved.get("citation") else None)
     numbers([link.strength])
     texts([link.id, link.start, link.end, link.label])
     return replace(link, foreign=_foreign(saved, member))

@@ -9,9 +9,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from gistmap.core import sheets
 from gistmap.core.errors import GistmapError
 from gistmap.core.mindmap import MindMap
+from gistmap.core.workbook import Workbook
 from gistmap.formats import limits, losses
 from gistmap.formats.building import own_markup
 from gistmap.formats.format import BROKEN_ZIP, MISSHAPEN, Format
@@ -30,7 +30,7 @@ def read(data: bytes, path: Path) -> MindMap:
             files.pop("styles.xml", None)
         found = modern.sheets_in(files) if "content.json" in files else legacy.sheets_in(files)
         maps = [reading.sheet(sheet, files) for sheet in found]
-        return replace(sheets.bound(maps), notices=())
+        return replace(Workbook(tuple(maps)).as_map(), notices=())
     except (*BROKEN_ZIP, *MISSHAPEN) as error:
         raise GistmapError("this is not an XMind file, or it is damaged or cut short. Open another copy.") from error
 
@@ -48,7 +48,7 @@ def _unpacked(data: bytes) -> dict[str, bytes]:
 
 
 def write(mindmap: MindMap, path: Path) -> bytes:
-    maps = sheets.sheets_of(mindmap)
+    maps = Workbook.of(mindmap).sheets
     kept = (foreign for foreign in losses.kept(mindmap) if foreign.format == XMIND)
     files: dict[str, bytes] = {}
     for name, data in (member for foreign in kept for member in foreign.files):
@@ -71,7 +71,7 @@ def _is_legacy(sheet: MindMap) -> bool:
 
 
 def _edit_losses(sheet: MindMap) -> Iterator[str]:
-    return writing.edit_losses(sheet, any(map(_is_legacy, (sheet, *sheet.others))))
+    return writing.edit_losses(sheet, any(map(_is_legacy, Workbook.of(sheet).sheets)))
 
 
 def _packed(members: Mapping[str, bytes]) -> bytes:

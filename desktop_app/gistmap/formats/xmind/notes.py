@@ -6,7 +6,7 @@ from typing import Any
 
 from lxml import etree
 
-from gistmap.core import diffs
+from gistmap.core.text import diffs
 from gistmap.formats import markup, rich_edits, rich_text
 from gistmap.formats.markup import Element, storable
 

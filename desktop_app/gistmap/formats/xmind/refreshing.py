@@ -5,8 +5,8 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from gistmap.core import sheets
 from gistmap.core.mindmap import Link, MindMap, Node
+from gistmap.core.workbook import Workbook
 from gistmap.formats.building import own_markup
 from gistmap.formats.xmind import attachments, legacy, notes, topics, writing
 from gistmap.formats.xmind.notes import SHOWN
@@ -16,11 +16,11 @@ _ID = re.compile(r'"id": "([^"]*)"')
 
 
 def refreshed(mindmap: MindMap) -> MindMap:
-    maps = sheets.sheets_of(mindmap)
+    maps = Workbook.of(mindmap).sheets
     owners = [owner for sheet in maps for owner in (sheet, *sheet.nodes.values(), *sheet.links)]
     ids = {key for owner in owners for key in _ID.findall(own_markup(owner, XMIND) or "")}  # type: ignore[arg-type]
     ids.update(key[1:] for sheet in maps for key in sheet.nodes)
-    return replace(sheets.bound([_sheet(sheet, ids) for sheet in maps], mindmap.place), document=mindmap.document)
+    return Workbook(tuple(_sheet(sheet, ids) for sheet in maps), Workbook.of(mindmap).current).as_map()
 
 
 def _sheet(sheet: MindMap, ids: Collection[str]) -> MindMap:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, MutableMapping
 from dataclasses import replace
 
 from gistmap.core.mindmap import Link, MindMap, Node
-from gistmap.core.sheets import title_of
+from gistmap.core.workbook import title_of
 from gistmap.formats.building import DEEP_FLOATING, as_tree, file_ids, has_extra, own_markup
 from gistmap.formats.markup import storable
 from gistmap.formats.xmind import notes, topics

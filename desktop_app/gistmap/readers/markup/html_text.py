@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from lxml import etree
 
-from gistmap.core.scripts import subscript, superscript
+from gistmap.core.text.scripts import subscript, superscript
 from gistmap.language.sentences import ends_sentence
 from gistmap.language.words import word_count
 from gistmap.readers import limits, omissions

@@ -2,7 +2,7 @@
 
 import re
 
-from gistmap.core.scripts import subscript, superscript
+from gistmap.core.text.scripts import subscript, superscript
 
 CONTEXT = 80  # How many characters before the text are looked at.
 _MARK = re.compile(r"[*†‡§]*\d{1,3}(?: ?[,;–-] ?\d{1,3})*,?[)*†‡§]*|\(\d{1,3}(?:[,–-] ?\d{1,3})*\)|[a-z](?:,[a-z])*")

@@ -13,8 +13,8 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from gistmap.core import file_registry
 from gistmap.core.document import Box, Heading, Original, Sentence
+from gistmap.core.files import registry
 from gistmap.readers import limits
 from gistmap.readers.pdf import PDFIUM, text_layer
 
@@ -58,7 +58,7 @@ class PdfRenderer:
 
 def find(original: Original, folder: Path | None) -> PdfRenderer | None:
     """The same file, where it was or in this folder."""
-    places = Path(original.path), file_registry.recall("originals", original.sha256), folder and folder / original.name
+    places = Path(original.path), registry.recall("originals", original.sha256), folder and folder / original.name
     for path in filter(None, places):
         try:
             data = path.read_bytes() if path.is_file() and path.stat().st_size <= limits.FILE_BYTES else b""

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from gistmap.core.scripts import subscript, superscript
+from gistmap.core.text.scripts import subscript, superscript
 from gistmap.readers.notation import raised_text
 from gistmap.readers.pdf.lines import PdfWord
 

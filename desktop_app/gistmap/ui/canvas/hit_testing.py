@@ -33,7 +33,7 @@ def drop_target(layout: Layout, dragged: Collection[str], point: QPointF) -> Dro
     """`dragged` has every node of the branches that are being dragged."""
     others = [shape for shape in layout.within(_around(point, DROP_REACH)) if shape.node.id not in dragged]
     # In a concept map, only a drop right on a concept links to it.
-    if not (others := [shape for shape in others if not layout.map.is_concept or shape.rect.contains(point)]):
+    if not (others := [shape for shape in others if not layout.map.is_graph or shape.rect.contains(point)]):
         return None
     nearest = min(others, key=lambda shape: QLineF(point, clamped(point, shape.rect)).length())
     parent = nearest if nearest.arrangement.adopts(nearest, point) else nearest.parent or nearest

@@ -10,7 +10,7 @@ from gistmap.core.mindmap import MindMap
 from gistmap.drawing import routing
 from gistmap.drawing.layout import Layout
 from gistmap.drawing.layouts.arrangement import Shape
-from gistmap.drawing.style import LIGHT
+from gistmap.drawing.style import LIGHT, Theme
 from gistmap.ui.canvas.viewport import Viewport
 from gistmap.ui.session import Session
 
@@ -22,19 +22,22 @@ class MapView(Viewport):
         super().__init__()
         self.setAccessibleName("Map")
         self.session, self.theme, self.shapes = session, LIGHT, Layout(session.map)
+        self._sheet = session.workbook.current
         session.changed.connect(self.refresh)
+        session.proposed.connect(self.reveal_nodes)
         session.selection_changed.connect(self._announce)
 
     def refresh(self) -> None:
         top, old, new = self.shapes.top, self.shapes.map, self.session.map
         self.display(new, self.session.selected)
-        if (top, old.kind, old.layout, old.place) != (self.session.top, new.kind, new.layout, new.place):
+        sheet, self._sheet = self._sheet, self.session.workbook.current
+        if (top, old.kind, old.layout, sheet) != (self.session.top, new.kind, new.layout, self._sheet):
             self.frame()
 
     def display(self, mindmap: MindMap, key: str, *, outline: bool | None = None) -> None:
         """Show a map with a node in view. The node stays still on screen or, if it was moved, its parent does."""
         before, outline = self.shapes, self.shapes.outline if outline is None else outline
-        outline = outline and not mindmap.is_concept
+        outline = outline and not mindmap.is_graph
         self.shapes = Layout(mindmap, top=self.session.focus, outline=outline, earlier=before)
         self.page = self.shapes.bounds if outline else None
         shape = still = self.shapes[key]
@@ -43,6 +46,10 @@ class MapView(Viewport):
         is_steady = was is not None and still.parent is not None and self.seen().intersects(was.rect)
         self.pan((_anchor(was) - _anchor(still)) * self.zoom if was and is_steady else QPointF())
         self.reveal(shape.rect)
+
+    def set_theme(self, theme: Theme) -> None:
+        self.theme = theme
+        self.update()
 
     def set_outline(self, outline: bool) -> None:
         self.display(self.session.map, self.session.selected, outline=outline)
@@ -61,8 +68,10 @@ class MapView(Viewport):
             self.look_at(self.shapes[self.session.selected].rect.center(), 0.8)
 
     def reveal_nodes(self, keys: Iterable[str]) -> None:
+        """Bring new nodes into view. If all the rest was in view, or there are none, frame the whole map."""
         area = reduce(QRectF.united, (shape.rect for key in keys if (shape := self.shapes.get(key))), QRectF())
-        if area.width() * self.zoom < self.width() and area.height() * self.zoom < self.height():
+        fits = area.isValid() and area.width() * self.zoom < self.width() and area.height() * self.zoom < self.height()
+        if fits and not self.seen().united(area).contains(self.shapes.bounds):
             self.reveal(area)
         else:
             self.frame()
@@ -81,7 +90,7 @@ class MapView(Viewport):
             self.reveal(self.shapes[node.id].rect)
             level = len(self.session.map.lineage(node.id)) - 1
             words = f"{node.text}, level {level}, {len(node.children)} below" + ", folded" * node.folded
-            words = node.text if self.session.map.is_concept else words
+            words = node.text if self.session.map.is_graph else words
         if words != self.accessibleDescription():
             self.setAccessibleDescription(words)
             if QAccessible.isActive():

@@ -11,10 +11,10 @@ from gistmap.core import edits
 from gistmap.drawing import pictures
 from gistmap.drawing.layouts.arrangement import DropTarget, Shape
 from gistmap.drawing.painting import icon_places
-from gistmap.ui import arranging
 from gistmap.ui.canvas import hit_testing
 from gistmap.ui.canvas.map_view import MapView
 from gistmap.ui.canvas.typing_in_place import Typing
+from gistmap.ui.commands import structure
 from gistmap.ui.session import Session
 
 EDGE = 24  # A drag this near the edge of the view scrolls it.
@@ -59,7 +59,7 @@ class Mouse(QObject):
             self.linking_from, mindmap = None, self._session.map
             self.hinted.emit("")
             self._view.update()
-            if end and end != start and not (mindmap.is_concept and mindmap.root in (start, end)):
+            if end and end != start and not (mindmap.is_graph and mindmap.root in (start, end)):
                 self._typing.add_link(start, end)
 
     def press(self, event: QMouseEvent) -> None:
@@ -73,7 +73,7 @@ class Mouse(QObject):
             self.finish_link(shape.node.id if shape and is_left else None)
         elif is_left and (folding := hit_testing.badge_at(view.shapes, point)):
             session.select(folding.node.id)
-            arranging.toggle_fold(session)
+            structure.toggle_fold(session)
         elif shape:
             self._press_node(shape, is_left, adding=bool(event.modifiers() & _ADDING))
         elif route := hit_testing.link_at(view.shapes, point):
@@ -114,7 +114,7 @@ class Mouse(QObject):
 
     def _aim(self) -> None:
         if (drag := self.drag) and drag.dragged and drag.shape:
-            is_home = self._session.map.is_concept or (drag.shape.parent and drag.shape.rect.contains(self.point))
+            is_home = self._session.map.is_graph or (drag.shape.parent and drag.shape.rect.contains(self.point))
             self.target = None if is_home else hit_testing.drop_target(self._view.shapes, drag.dragged, self.point)
             # A floating topic is being moved about, unless it is dropped right on another node.
             if not drag.shape.parent and self.target and not self.target.parent.rect.contains(self.point):

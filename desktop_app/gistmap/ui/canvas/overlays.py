@@ -31,7 +31,7 @@ def paint(painter: QPainter, view: MapView, mouse: Mouse, matches: set[str]) -> 
     for shown in filter(None, map(shapes.get, (session.selected, mouse.hovered))):
         if shown.node.id != shapes.top and shown.subtree.children:
             painting.paint_badge(painter, shown, view.theme)
-    for concept in shapes.tops[1:] if session.map.is_concept else ():
+    for concept in shapes.tops[1:] if session.map.is_graph else ():
         if concept.node.pinned:
             painter.setPen(QPen(QColor(view.theme.paper), 1.5))
             painter.setBrush(QColor(view.theme.faint))

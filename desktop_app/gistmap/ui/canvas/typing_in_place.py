@@ -68,7 +68,7 @@ class Typing(QObject):
 
     def add_sibling(self, *, before: bool = False) -> None:
         key, session = self._new_key(), self._session
-        if session.map.is_concept:
+        if session.map.is_graph:
             added = edits.add(session.map, key, PLACEHOLDER, session.selected)
             self._begin(_Pending("Add", replace(concepts.flattened(added), links=session.map.links), key))
         elif self._view.shapes[session.selected].parent is None:

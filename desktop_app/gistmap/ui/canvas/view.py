@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QToolTip
 
 from gistmap.core import edits
 from gistmap.drawing import level_of_detail, painting
-from gistmap.ui import clipboard, dialogs
 from gistmap.ui.canvas import hit_testing, overlays
 from gistmap.ui.canvas.map_view import LEGIBLE_ZOOM, MapView
 from gistmap.ui.canvas.mouse import Mouse
 from gistmap.ui.canvas.typing_in_place import Typing
+from gistmap.ui.commands import clipboard
 from gistmap.ui.session import Session
 
 MANY, CROWDED_ZOOM = 500, 0.8  # A map of more nodes, seen from further out, is painted with less detail.
@@ -33,6 +33,7 @@ class Canvas(MapView):
         self.setAcceptDrops(True)
         self.matches: set[str] = set()
         self.typing = Typing(self, session)
+        session.settling.connect(self.typing.finish)
         self.mouse = Mouse(self, session, self.typing)
         self.mark_clicked, self.hinted = self.mouse.mark_clicked, self.mouse.hinted
 
@@ -137,7 +138,7 @@ class Canvas(MapView):
         event.accept()
         self.setFocus()
         session, data, point = self.session, event.mimeData(), self.to_plane(event.position())
-        with dialogs.reporting(self):
+        with session.reporting():
             if to := hit_testing.drop_target(self.shapes, (), point):
                 clipboard.insert(session, data, to.parent.node.id, to.position(), to.side)
             elif session.focus or self.shapes.outline or clipboard.is_picture(data):

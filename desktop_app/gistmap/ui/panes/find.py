@@ -7,8 +7,8 @@ from PySide6.QtGui import QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLabel, QLineEdit, QPushButton, QWidget
 
 from gistmap.core import content
-from gistmap.ui import arranging
 from gistmap.ui.canvas.view import Canvas
+from gistmap.ui.commands import structure
 
 
 class Find(QWidget):
@@ -49,11 +49,11 @@ class Find(QWidget):
             self.begin()
         if found := self._found:
             if self._session.selected in found:
-                arranging.go_to(self._session, found[(found.index(self._session.selected) + way) % len(found)])
+                structure.go_to(self._session, found[(found.index(self._session.selected) + way) % len(found)])
             else:
                 order = {node.id: place for place, (node, _) in enumerate(self._session.map.walk())}
                 before = sum(order[key] < order[self._session.selected] for key in found)
-                arranging.go_to(self._session, found[(before - (way < 0)) % len(found)])
+                structure.go_to(self._session, found[(before - (way < 0)) % len(found)])
 
     def replace_one(self) -> None:
         if self._session.selected in self._found:

@@ -6,29 +6,29 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
+from gistmap.core import fragments
 from gistmap.core.document import Document
 from gistmap.core.progress import Progress
-from gistmap.engines.excerpts import excerpt
-from gistmap.ui import arranging, clipboard
-from gistmap.ui.background import Background
-from gistmap.ui.panes.source_pages import SourcePages
+from gistmap.drawing.style import Theme
+from gistmap.ui.commands import clipboard, structure
+from gistmap.ui.jobs import Jobs
+from gistmap.ui.panes.source_pages import PAGES, SourcePages
 from gistmap.ui.panes.source_text import SourceText
 from gistmap.ui.panes.tints import Tints
+from gistmap.ui.session import Session
 
 if TYPE_CHECKING:
     from gistmap.readers.pdf.rendering import PdfRenderer
-    from gistmap.ui.window import Window
 
 DELAY = 40  # Milliseconds. The map is repainted first.
 
 
-class Source(QWidget):
-    def __init__(self, window: "Window") -> None:
+class SourcePane(QWidget):
+    def __init__(self, session: Session, jobs: Jobs, theme: Theme) -> None:
         super().__init__()
-        self._window, self._session = window, window.session
-        self.worker = Background(self)
+        self._session, self._jobs = session, jobs
         self._document: Document | None = None
-        self.text = SourceText()
+        self.text = SourceText(theme)
         self.pages: SourcePages | None = None
         self._views = QStackedWidget()
         self._add(self.text)
@@ -61,31 +61,35 @@ class Source(QWidget):
     def view(self) -> SourceText | SourcePages:
         return self.pages if self.pages and self.tabs.currentIndex() else self.text
 
+    def set_theme(self, theme: Theme) -> None:
+        self.text.theme = theme
+        self.refresh()
+
     def refresh(self) -> None:
+        """Show the document that the selected node or link cites, at its passage."""
         mindmap = self._session.map
-        if not self.isVisible() or (document := mindmap.document) is None:
+        if not self.isVisible() or not mindmap.documents:
             return
+        citation = (mindmap.link(self._session.link) or self._session.node).citation
+        document = (citation and mindmap.document(citation.document)) or mindmap.document_of(self._session.selected)
         if document is not self._document:
             self._load(document)
         if self.view is self.text:
-            self.text.theme = self._window.canvas.theme
             self.text.load(document)
-        source = (mindmap.link(self._session.link) or self._session.node).source
-        self.view.show_map(Tints(mindmap), (source.start, source.end) if source and source.end else None)
+        self.view.show_map(Tints(mindmap, document), citation.span if citation else None)
 
     def add_chosen(self) -> None:
-        document, chosen = self._session.map.document, self.view.chosen()
-        if document is None or chosen is None:
-            self._window.status.showMessage("Select words in the source first.", 5000)
+        if self._document is None or (chosen := self.view.chosen()) is None:
+            self._session.hinted.emit("Select words in the source first.")
             return
-        self._window.canvas.typing.finish()
+        self._session.finish_typing()
         parent = self._session.selected
-        clipboard.insert(self._session, clipboard.packed(excerpt(document, *chosen), document), parent)
+        clipboard.insert(self._session, clipboard.packed(fragments.of_excerpt(self._document, *chosen)), parent)
         self._session.select(parent)  # So that the next words go beside these.
 
     def _load(self, document: Document) -> None:
         self._document = document
-        self.worker.cancel()
+        self._jobs.cancel(PAGES)
         if self.pages:
             self._views.removeWidget(self.pages)
             self.pages.deleteLater()
@@ -94,18 +98,18 @@ class Source(QWidget):
         self._views.setCurrentWidget(self.text)
         self.setFocusProxy(self.text)
         if original := document.original:
-            folder = self._window.filing.path.parent if self._window.filing.path else None
+            folder = self._session.path and self._session.path.parent
 
             def find(progress: Progress) -> "PdfRenderer | None":
                 from gistmap.readers.pdf import rendering
 
                 return rendering.find(original, folder)
 
-            self.worker.run("Opening", find, self._show_pages)
+            self._jobs.run(PAGES, "", find, self._show_pages, lambda error: None)  # The text is there instead.
 
     def _show_pages(self, printed: "PdfRenderer | None") -> None:
         if printed and self._document:
-            self.pages = SourcePages(self.worker, self._document, printed)
+            self.pages = SourcePages(self._jobs, self._document, printed)
             self._add(self.pages)
             self.tabs.show()
             self.tabs.setCurrentIndex(1)
@@ -122,8 +126,8 @@ class Source(QWidget):
         self._timer.start()
 
     def _go_to(self, offset: int) -> None:
-        if key := Tints(self._session.map).node_at(offset):
-            arranging.go_to(self._session, key)
+        if self._document and (key := Tints(self._session.map, self._document).node_at(offset)):
+            structure.go_to(self._session, key)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._timer.start()

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
+from functools import partial
 from itertools import accumulate, groupby
 from typing import TYPE_CHECKING
 
@@ -19,17 +20,18 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame
 
+from gistmap.core import fragments
 from gistmap.core.document import Box, Document, Heading, Sentence
 from gistmap.drawing.style import LIGHT, blend
-from gistmap.engines.excerpts import excerpt
-from gistmap.ui import clipboard
-from gistmap.ui.background import Background
+from gistmap.ui.commands import clipboard
+from gistmap.ui.jobs import Jobs, Lane
 from gistmap.ui.panes.source_text import Span
 from gistmap.ui.panes.tints import Tints
 
 if TYPE_CHECKING:
     from gistmap.readers.pdf.rendering import PdfRenderer, Pixels, WordBox
 
+PAGES = Lane()
 GAP = 8
 KEPT_PAGES = 12
 MOST_PIXELS = 2400  # Along a page's longer side.
@@ -39,14 +41,14 @@ class SourcePages(QAbstractScrollArea):
     clicked = Signal(int)
     entered = Signal()
 
-    def __init__(self, worker: Background, document: Document, printed: "PdfRenderer") -> None:
+    def __init__(self, jobs: Jobs, document: Document, printed: "PdfRenderer") -> None:
         super().__init__()
         self.setAccessibleName("Source pages")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.verticalScrollBar().setSingleStep(30)
         self.viewport().setCursor(Qt.CursorShape.IBeamCursor)
-        self._worker, self._document, self._printed = worker, document, printed
+        self._jobs, self._document, self._printed = jobs, document, printed
         self._passages: dict[int, list[Heading | Sentence]] = defaultdict(list)
         boxes = [box for sentence in document.sentences for box in sentence.boxes]
         for passage in document.passages:
@@ -135,7 +137,7 @@ class SourcePages(QAbstractScrollArea):
                 else:
                     painter.drawImage(place, image)
                 self._paint_tints(painter, words)
-                if drawn_at != (wanted := max(1, round(width))) and not self._worker.busy:
+                if drawn_at != (wanted := max(1, round(width))) and not self._jobs.is_busy(PAGES):
                     self._fetch(number, wanted)
 
     def _paint_tints(self, painter: QPainter, words: list["WordBox"]) -> None:
@@ -167,7 +169,8 @@ class SourcePages(QAbstractScrollArea):
                 self._seek()
             self.viewport().update()
 
-        self._worker.run("Drawing", lambda progress: self._printed.page(number, width, self._passages[number]), done)
+        page = partial(self._printed.page, number, width, self._passages[number])
+        self._jobs.run(PAGES, "", lambda progress: page(), done, lambda error: None)  # A page that fails stays white.
 
     def _word_near(self, point: QPointF, reach: float) -> "WordBox | None":
         def distance(word: "WordBox") -> float:
@@ -192,7 +195,7 @@ class SourcePages(QAbstractScrollArea):
         if start.isNull() or (event.position() - start).manhattanLength() >= QApplication.startDragDistance():
             if self._chosen and not start.isNull():
                 self._pressed, drag = None, QDrag(self)
-                drag.setMimeData(clipboard.packed(excerpt(self._document, *self._chosen), self._document))
+                drag.setMimeData(clipboard.packed(fragments.of_excerpt(self._document, *self._chosen)))
                 drag.exec(Qt.DropAction.CopyAction)
             else:
                 self._pressed = QPointF(), word  # From here on the press is a selection.

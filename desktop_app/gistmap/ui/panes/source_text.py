@@ -7,10 +7,10 @@ from PySide6.QtCore import QMimeData, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QMouseEvent, QResizeEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTextEdit
 
+from gistmap.core import fragments
 from gistmap.core.document import Document, Heading, Paragraph
-from gistmap.drawing.style import LIGHT, blend, hue
-from gistmap.engines.excerpts import excerpt
-from gistmap.ui import clipboard
+from gistmap.drawing.style import Theme, blend, hue
+from gistmap.ui.commands import clipboard
 from gistmap.ui.panes.tints import Tints
 
 Span = tuple[int, int]  # In `Document.text`.
@@ -20,14 +20,14 @@ class SourceText(QPlainTextEdit):
     clicked = Signal(int)
     entered = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, theme: Theme) -> None:
         super().__init__(readOnly=True, tabChangesFocus=True)
         self.setAccessibleName("Source text")
         self.setFrameShape(QFrame.Shape.NoFrame)
         flags = Qt.TextInteractionFlag
         self.setTextInteractionFlags(flags.TextSelectableByMouse | flags.TextSelectableByKeyboard)
         self.document().setDocumentMargin(10)
-        self.theme = LIGHT
+        self.theme = theme
         self._document = Document("", "", ())
         self._tints: Tints | None = None
         self._current: Span | None = None
@@ -105,7 +105,7 @@ class SourceText(QPlainTextEdit):
         return block.start + max(0, len(before) - len(_bullet(block)))
 
     def createMimeDataFromSelection(self) -> QMimeData:
-        data = clipboard.packed(excerpt(self._document, *(self.chosen() or (0, 0))), self._document)
+        data = clipboard.packed(fragments.of_excerpt(self._document, *self.chosen()))
         data.setText(self.textCursor().selection().toPlainText())
         return data
 

@@ -3,23 +3,25 @@
 from functools import cached_property
 
 from gistmap.core.branches import colour_of
+from gistmap.core.document import Document
 from gistmap.core.mindmap import MindMap
 
 
 class Tints:
-    def __init__(self, mindmap: MindMap) -> None:
-        self._map = mindmap
+    def __init__(self, mindmap: MindMap, document: Document) -> None:
+        self._map, self._document = mindmap, document
 
     @cached_property
     def _nodes(self) -> dict[int, list[str]]:
         """By where their passage starts."""
         found: dict[int, list[str]] = {}
         for node in self._map.nodes.values():
-            if (source := node.source) and source.end:
-                found.setdefault(source.start, []).append(node.id)
+            for citation in node.citations:
+                if citation.span and citation.document == self._document.id:
+                    found.setdefault(citation.start, []).append(node.id)
         for link in self._map.shown_links:
-            if link.source:
-                found.setdefault(link.source.start, [link.start])
+            if link.citation and link.citation.document == self._document.id:
+                found.setdefault(link.citation.start, [link.start])
         return found
 
     def colour(self, start: int) -> str | None:
@@ -27,7 +29,7 @@ class Tints:
 
     def node_at(self, offset: int) -> str | None:
         """A sentence may have several nodes. The one whose words are nearest is meant."""
-        passages = self._map.document.passages_in(offset, offset) if self._map.document else ()
+        passages = self._document.passages_in(offset, offset)
         if not passages:
             return None
         start, text = passages[0].start, passages[0].text.casefold()

@@ -1,0 +1,45 @@
+"""Writing files that nobody was asked about. Whatever was there is kept, unless it is our own untouched output."""
+
+import hashlib
+from collections.abc import Collection, Mapping
+from itertools import count
+from pathlib import Path
+
+from gistmap.core.errors import GistmapError
+from gistmap.core.files import registry
+from gistmap.core.files.atomic import write_files
+
+
+def write_outputs(contents: Mapping[Path, bytes], inside: Collection[Path] = ()) -> list[str]:
+    """The result has a sentence for each old file that was kept, which says where."""
+    new = {path: hashlib.sha256(data).hexdigest() for path, data in contents.items()}
+    old = {path: checksum for path in contents if (checksum := _checksum(path)) and checksum != new[path]}
+    backups = {
+        path: _backup_name(path, checksum, contents)
+        for path, checksum in old.items()
+        if not registry.recall("outputs", checksum)
+    }
+    write_files(contents, inside, {path: backup for path, backup in backups.items() if not backup.exists()})
+    for path, checksum in old.items():
+        if registry.recall("outputs", checksum) == path.absolute():
+            registry.forget("outputs", checksum)
+    for path, checksum in new.items():
+        registry.remember("outputs", checksum, path)
+    return [f"The old {path.name} may hold someone's work, so it is kept as {kept}" for path, kept in backups.items()]
+
+
+def _backup_name(path: Path, checksum: str, taken: Collection[Path]) -> Path:
+    """The first name that is free, or that already has these very contents."""
+    names = (path.with_stem(f"{path.stem}.old{f'-{number}' * (number > 1)}") for number in count(1))
+    return next(n for n in names if n not in taken and (_checksum(n) == checksum or not (n.exists() or n.is_symlink())))
+
+
+def _checksum(path: Path) -> str | None:
+    """An empty file, as `mktemp` makes, counts as none."""
+    try:
+        if not path.is_file() or not path.stat().st_size:
+            return None
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise GistmapError(f"{path}: cannot read what is there ({error.strerror}). Choose another name.") from error

@@ -1,0 +1,70 @@
+"""`resize`, `expand` and `suggest` for an engine that only proposes, made from its proposals of other sizes."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+
+from gistmap.core import edits
+from gistmap.core.document import Document
+from gistmap.core.merging import merge
+from gistmap.core.mindmap import MindMap, Node
+from gistmap.core.progress import Progress
+from gistmap.engines.interface import Engine, Options, Suggestion
+
+MOST_SUGGESTED = 5
+LARGER = 4  # How many times the map's size the proposal is in which missing nodes are looked for.
+
+
+def completed(engine: Engine) -> Engine:
+    return replace(
+        engine,
+        propose=partial(_propose, engine),
+        resize=engine.resize or partial(_resize, engine),
+        expand=engine.expand or partial(_expand, engine),
+        suggest=engine.suggest or partial(_suggest, engine),
+    )
+
+
+def _propose(engine: Engine, document: Document, options: Options, progress: Progress) -> MindMap:
+    """A plugin builds its map as a person would, but nobody has decided on its nodes yet."""
+    proposal = engine.propose(document, options, progress)
+    nodes = (replace(node, typed=False, pinned=False) for node in proposal.nodes.values() if node.typed or node.pinned)
+    return replace(proposal.changed(*nodes), kind=options.kind)
+
+
+def _resize(engine: Engine, document: Document, options: Options, progress: Progress, mindmap: MindMap) -> MindMap:
+    merged = merge(mindmap, _propose(engine, document, options, progress))
+    if options.nodes and (surplus := len(merged.nodes) - options.nodes) > 0:  # The person's own nodes count too.
+        smaller = replace(options, nodes=max(1, options.nodes - surplus))
+        return merge(mindmap, _propose(engine, document, smaller, progress))
+    return merged
+
+
+def _missing(
+    engine: Engine, document: Document, options: Options, progress: Progress, mindmap: MindMap, key: str
+) -> Iterator[tuple[Node, str]]:
+    """What a larger proposal hangs from a node of this branch, with that node's id. The highest come first."""
+    larger = _propose(engine, document, replace(options, nodes=LARGER * (len(mindmap.nodes) + 5)), progress)
+    said = {node.text for node in mindmap.nodes.values()}
+    for parent, _ in sorted(mindmap.walk(key), key=lambda pair: pair[1]):
+        for child in larger.nodes[parent.id].children if parent.id in larger.nodes else ():
+            if child not in mindmap.nodes and child not in mindmap.deleted and larger.nodes[child].text not in said:
+                yield replace(larger.nodes[child], children=(), branch=None), parent.id
+
+
+def _expand(
+    engine: Engine, document: Document, options: Options, progress: Progress, mindmap: MindMap, key: str
+) -> MindMap:
+    for node, parent in list(islice(_missing(engine, document, options, progress, mindmap, key), options.nodes)):
+        mindmap = edits.attach(mindmap.changed(node), [node.id], parent)
+    return mindmap
+
+
+def _suggest(
+    engine: Engine, document: Document, options: Options, progress: Progress, mindmap: MindMap, key: str
+) -> Iterator[Suggestion]:
+    children = (node for node, parent in _missing(engine, document, options, progress, mindmap, key) if parent == key)
+    for node in islice(children, MOST_SUGGESTED):
+        result = edits.attach(mindmap.changed(node), [node.id], key)
+        yield Suggestion("Missing children", "+", node.text, node.citation_text, result)

@@ -1,1 +1,0 @@
-"""The windows for printing, worksheets, the quiz and presenting. Private to gistmap."""

@@ -1,0 +1,1 @@
+"""Questions, messages, and the windows for printing, worksheets, the quiz and presenting."""

@@ -1,0 +1,87 @@
+"""Commands need a session, jobs and something that answers their questions, and no window."""
+
+import threading
+from types import SimpleNamespace
+
+import pytest
+
+import gistmap
+from gistmap import formats
+from gistmap.core import edits
+from gistmap.engines import Options
+from gistmap.plugins import tree
+from gistmap.ui.commands import structure
+from gistmap.ui.commands.proposals import ProposalCommands
+from gistmap.ui.commands.saving import SaveCommands
+from gistmap.ui.jobs import EXPORT, PROPOSAL, SAVE, Jobs, Lane
+from gistmap.ui.session import Session
+
+
+@pytest.fixture
+def session(qapp):
+    session = Session(Options(device="cpu"))
+    session.open(tree("Top", [(1, "A"), (2, "a1"), (1, "B")]))
+    return session
+
+
+@pytest.fixture
+def jobs(qapp):
+    yield (jobs := Jobs())
+    jobs.shut_down()
+
+
+@pytest.fixture
+def idle(jobs, qtbot):
+    return lambda lane: qtbot.waitUntil(lambda: not jobs.is_busy(lane), timeout=120_000)
+
+
+def saving_to(path, session, jobs):
+    return SaveCommands(session, jobs, SimpleNamespace(ask_map_path=lambda *_: path, folder=path.parent))
+
+
+def test_an_edit_and_its_undo(session, outline):
+    session.select(*session.map.saying("A"))
+    structure.delete(session)
+    assert outline(session.map) == ["Top", "  B"]
+    session.history.undo()
+    assert (len(session.map.nodes), session.is_modified) == (4, False)
+
+
+def test_a_proposal(session, jobs, idle, sample):
+    session.open(gistmap.generate(sample, kind="ksm", nodes=10))
+    ProposalCommands(session, jobs, None).resize(15)
+    idle(PROPOSAL)
+    assert len(session.map.nodes) == 15
+
+
+def test_an_edit_during_a_save_stays_unsaved_and_a_second_save_asks_nothing(session, jobs, idle, tmp_path):
+    saving = saving_to(path := tmp_path / "a.gistmap", session, jobs)
+    saving.save()
+    session.apply("Rename", edits.rename(session.map, session.map.root, "Later"))
+    idle(SAVE)
+    assert (gistmap.load(path).saying("Later"), session.is_modified) == ([], True)
+    saving.save()
+    saving.save()
+    idle(SAVE)
+    assert (bool(gistmap.load(path).saying("Later")), session.is_modified) == (True, False)
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.pdf", "a.docx", "a.html", "a.xmind"])
+def test_a_cancelled_export_leaves_the_old_file(session, jobs, write, name, monkeypatch, qtbot):
+    path, begun, go_on, save = write(name, "old"), threading.Event(), threading.Event(), formats.save
+    monkeypatch.setattr(formats, "save", lambda *arguments: (begun.set(), go_on.wait(), save(*arguments)))
+    saving_to(path, session, jobs).export()
+    qtbot.waitUntil(begun.is_set, timeout=60_000)
+    jobs.cancel(EXPORT)
+    go_on.set()
+    jobs.shut_down()
+    assert path.read_text() == "old"
+
+
+@pytest.mark.parametrize(("is_queue", "delivered"), [(True, [1, 2, 3]), (False, [3])])
+def test_a_queue_delivers_every_job_and_another_lane_only_the_latest(jobs, idle, is_queue, delivered):
+    lane, results = Lane(is_queue), []
+    for number in (1, 2, 3):
+        jobs.run(lane, "Counting", lambda progress, number=number: number, results.append)
+    idle(lane)
+    assert results == delivered
