@@ -7,7 +7,7 @@ from PySide6.QtCore import QByteArray, QSizeF, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtSvg import QSvgRenderer
 
-from gistmap.core.icons import icon_path
+from gistmap.core.files.icons import icon_path
 from gistmap.core.mindmap import Node, Picture
 from gistmap.drawing.style import Tier
 from gistmap.drawing.thread_cache import thread_cache

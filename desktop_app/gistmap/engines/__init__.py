@@ -1,8 +1,9 @@
 """From documents to a proposed map, and the changes that can be asked of it. The window uses only these names."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from gistmap.core import edits, fragments, plugins
 from gistmap.core.branches import settled
@@ -51,29 +52,22 @@ def resize(mindmap: MindMap, options: Options, progress: Progress = silent) -> M
         if len(documents) > 1 and (share := share or (CONCEPTS_A_DOCUMENT if mindmap.is_graph else None)):
             others = (n for n in mindmap.nodes.values() if not n.citation or n.citation.document != document.id)
             share += sum(node.id != mindmap.root or not mindmap.is_graph for node in others)
-        scope, engine = Scope(document, mindmap.documents, mindmap), _engine(own)
-        assert engine.resize
-        with plugins.blamed(plugins.ENGINES, own.engine or DEFAULT):
-            answer = engine.resize(document, replace(own, nodes=share), progress, scope.inward(mindmap))
+        scope = Scope(document, mindmap.documents, mindmap)
+        answer = _ask("resize", document, replace(own, nodes=share), progress, scope.inward(mindmap))
         mindmap = replace(scope.outward(answer), notices=mindmap.notices)
     return mindmap
 
 
 def expand(mindmap: MindMap, key: str, options: Options, progress: Progress = silent) -> MindMap:
-    own, document = _drafted_with(mindmap, replace(options, nodes=EXPANSION)), mindmap.document_of(key)
-    scope, engine = Scope(document, mindmap.documents, mindmap), _engine(own)
-    assert engine.expand
-    with plugins.blamed(plugins.ENGINES, own.engine or DEFAULT):
-        return scope.outward(engine.expand(document, own, progress, scope.inward(mindmap), scope.name(key)))
+    scope = Scope(document := mindmap.document_of(key), mindmap.documents, mindmap)
+    own = _drafted_with(mindmap, replace(options, nodes=EXPANSION))
+    return scope.outward(_ask("expand", document, own, progress, scope.inward(mindmap), scope.name(key)))
 
 
-def suggest(mindmap: MindMap, key: str, options: Options, progress: Progress = silent) -> Iterator[Suggestion]:
-    own, document = _drafted_with(mindmap, options), mindmap.document_of(key)
-    scope, engine = Scope(document, mindmap.documents, mindmap), _engine(own)
-    assert engine.suggest
-    with plugins.blamed(plugins.ENGINES, own.engine or DEFAULT):
-        for suggestion in engine.suggest(document, own, progress, scope.inward(mindmap), scope.name(key)):
-            yield replace(suggestion, result=scope.outward(suggestion.result))
+def suggest(mindmap: MindMap, key: str, options: Options, progress: Progress = silent) -> list[Suggestion]:
+    scope = Scope(document := mindmap.document_of(key), mindmap.documents, mindmap)
+    found = _ask("suggest", document, _drafted_with(mindmap, options), progress, scope.inward(mindmap), scope.name(key))
+    return [replace(suggestion, result=scope.outward(suggestion.result)) for suggestion in found]
 
 
 def regrow(mindmap: MindMap, key: str, options: Options, progress: Progress = silent) -> MindMap:
@@ -114,9 +108,7 @@ def device_name(options: Options) -> str:
 
 def _proposal(documents: tuple[Document, ...], options: Options, progress: Progress, title: str) -> MindMap:
     def of(document: Document, nodes: int | None) -> MindMap:
-        with plugins.blamed(plugins.ENGINES, options.engine or DEFAULT):
-            proposal = _engine(options).propose(document, replace(options, nodes=nodes), progress)
-        return Scope(document, documents).outward(proposal)
+        return Scope(document, documents).outward(_ask("propose", document, replace(options, nodes=nodes), progress))
 
     if len(documents) == 1:
         return of(documents[0], options.nodes)
@@ -151,11 +143,13 @@ def _drafted_with(mindmap: MindMap, options: Options) -> Options:
     return replace(options, engine=mindmap.engine or None, labels=mindmap.labels or None)
 
 
-def _engine(options: Options) -> Engine:
+def _ask(job: str, document: Document, options: Options, *arguments: object) -> Any:
     _check("engine", name := options.engine or DEFAULT, tuple(plugins.names(plugins.ENGINES)))
     engine: Engine = plugins.load(plugins.ENGINES, name, Engine)
     _check(f"kind for the engine {name}", options.kind, engine.kinds)
-    return completed(engine)
+    with plugins.blamed(plugins.ENGINES, name):
+        answer = getattr(completed(engine), job)(document, options, *arguments)
+        return list(answer) if job == "suggest" else answer
 
 
 def _check(what: str, value: str, choices: tuple[str, ...]) -> None:

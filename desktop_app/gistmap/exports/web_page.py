@@ -10,7 +10,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from gistmap.core.branches import CENTRE_COLOUR
-from gistmap.core.icons import icon_path
+from gistmap.core.files.icons import icon_path
 from gistmap.core.mindmap import PLAIN, MindMap, Node, Style, styled_pieces
 from gistmap.core.progress import reported
 from gistmap.core.workbook import Workbook, title_of

@@ -1,1 +1,1 @@
-"""Writing files safely, and decoding them."""
+"""Writing files safely, decoding them, and finding those that gistmap keeps."""

@@ -1,23 +1,20 @@
 """What a saved value must be. A failed check raises `ValueError`, which the reader reports as damage."""
 
-import math
-import re
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+T = TypeVar("T")
 
 
-def texts(values: list[Any]) -> tuple[str, ...]:
-    require(isinstance(values, list) and all(isinstance(value, str) for value in values))
-    return tuple(values)
+def typed(saved: Any, kind: type[T]) -> T:
+    """JSON as that type, with every field checked against its annotation."""
+    import msgspec  # An empty window need not wait for it.
+
+    return msgspec.convert(saved, kind)
 
 
-def numbers(values: list[Any]) -> tuple[Any, ...]:
-    require(all(isinstance(value, int | float) and math.isfinite(value) and abs(value) < 1e9 for value in values))
-    return tuple(values)
-
-
-def colour(value: str) -> str:
-    require(re.fullmatch("#[0-9a-f]{6}", value))
-    return value
+def are_sane(numbers: Iterable[float]) -> bool:
+    return all(abs(number) < 1e9 for number in numbers)
 
 
 def require(condition: object) -> None:

@@ -6,7 +6,9 @@ from operator import index
 from typing import Any
 
 from gistmap.core.document import Box, Document, Heading, Original, Paragraph, Sentence
-from gistmap.formats.native.checks import numbers, require, texts
+from gistmap.formats.native.checks import are_sane, require, typed
+
+_TEXTS = tuple[str, ...]
 
 
 def packed(document: Document) -> dict[str, Any]:
@@ -43,7 +45,7 @@ def _page(part: dict[str, Any]) -> int | None:
 
 
 def unpacked(key: str, saved: dict[str, Any]) -> Document:
-    title, text, name, language = texts([saved[name] for name in ("title", "text", "name", "language")])
+    title, text, name, language = typed([saved[name] for name in ("title", "text", "name", "language")], list[str])
     reached = 0
 
     def stretch(span: list[int]) -> tuple[str, int]:
@@ -53,8 +55,9 @@ def unpacked(key: str, saved: dict[str, Any]) -> Document:
         return text[span[0] : span[1]], span[0]
 
     def sentence(part: dict[str, Any]) -> Sentence:
-        boxes = tuple(Box(*numbers(box)) for box in part["boxes"])
-        return Sentence(*stretch(part["span"]), _page(part), boxes, texts(part["marked"]))
+        require(all(map(are_sane, part["boxes"])))
+        boxes = tuple(Box(*box) for box in part["boxes"])
+        return Sentence(*stretch(part["span"]), _page(part), boxes, typed(part["marked"], _TEXTS))
 
     def block(part: dict[str, Any]) -> Heading | Paragraph:
         if "level" in part:
@@ -63,9 +66,9 @@ def unpacked(key: str, saved: dict[str, Any]) -> Document:
         return Paragraph(tuple(map(sentence, part["sentences"])), int(part["depth"]))
 
     require(re.fullmatch("[a-z]{2}", language))  # It names a module of stop words.
-    original = Original(*texts(saved["original"])) if saved.get("original") else None
+    original = Original(*typed(saved["original"], _TEXTS)) if saved.get("original") else None
     if original and original.path.startswith(("//", "\\\\")):  # Windows would ask a server that the map names.
         original = Original(original.name, original.sha256)
     require(original is None or re.fullmatch("[0-9a-f]{64}", original.sha256))  # It names a file of the registry.
     blocks = tuple(map(block, saved["blocks"]))
-    return Document(title, text, blocks, name, language, texts(saved["notices"]), original, id=key)
+    return Document(title, text, blocks, name, language, typed(saved["notices"], _TEXTS), original, id=key)

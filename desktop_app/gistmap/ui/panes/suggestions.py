@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QToolButton,
 
 from gistmap import engines
 from gistmap.core.mindmap import MindMap
-from gistmap.core.progress import Progress
 from gistmap.engines import Suggestion
 from gistmap.ui.jobs import Jobs, Lane
 from gistmap.ui.session import Session
@@ -59,11 +58,8 @@ class Suggestions(QWidget):
 
     def _ask(self) -> None:
         mindmap, key, options = self._session.map, self._session.selected, self._session.options
-
-        def work(progress: Progress) -> list[Suggestion]:
-            return list(engines.suggest(mindmap, key, options, progress))
-
         if mindmap.documents and self.isVisible() and not self.is_current:
+            work = partial(engines.suggest, mindmap, key, options)
             self._jobs.run(SUGGEST, "", work, partial(self._show, mindmap, key), lambda error: self._clear(str(error)))
 
     def _show(self, mindmap: MindMap, key: str, found: list[Suggestion]) -> None:

@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QContextMenuEvent, QIcon, QKeySequence, QPixmap
 from PySide6.QtWidgets import QMenu, QMenuBar, QToolBar
 
-from gistmap.core.icons import icon_path
+from gistmap.core.files.icons import icon_path
 from gistmap.core.kinds import KINDS
 from gistmap.core.mindmap import LAYOUTS
 from gistmap.ui.canvas import hit_testing
