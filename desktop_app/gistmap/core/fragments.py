@@ -44,7 +44,7 @@ def of_levels(lines: Iterable[tuple[int, str]]) -> MindMap:
 
 
 def of_excerpt(document: Document, start: int, end: int) -> MindMap:
-    """The words if they are part of one sentence, and otherwise a node for each sentence that is touched."""
+    """A fragment of selected text: one node for words within a sentence, or else one for each sentence."""
     passages = document.passages_in(start, end)
     found = {passage_name(passage): cite(passage) for passage in passages}
     for passage in passages if len(passages) == 1 else ():
@@ -89,7 +89,7 @@ def paste(
 
 
 def rejoin(mindmap: MindMap, links: Iterable[Link], ids: Mapping[str, str]) -> MindMap:
-    """With the links that ran from a cut branch to the rest of the map, now that it is pasted under these ids."""
+    """Restore the links between a cut branch and the rest of the map, once it is pasted under these ids."""
     unused = content.unused_link_ids(mindmap)
     loose = (link for link in links if (link.start in ids) != (link.end in ids))
     moved = (replace(k, id=next(unused), start=ids.get(k.start, k.start), end=ids.get(k.end, k.end)) for k in loose)

@@ -108,12 +108,12 @@ class Node:
 
     @property
     def citation(self) -> Citation | None:
-        """The first, which its words come from."""
+        """The first citation, which the node's words come from."""
         return self.citations[0] if self.citations else None
 
     @property
     def citation_text(self) -> str:
-        """Each passage that it does not show itself, and where that is."""
+        """The cited passages with their files and pages, less a passage that is the node's own text."""
         lines = []
         for citation in self.citations:
             passage = citation.definition or citation.text
@@ -155,14 +155,14 @@ class MindMap:
     kind: str = PLAIN_TREE
     deleted: frozenset[str] = frozenset()  # Proposed nodes that the person does not want again.
     notices: tuple[str, ...] = ()  # What the person should know about how it was made.
-    documents: tuple[Document, ...] = field(default=(), compare=False, repr=False)  # That it cites.
+    documents: tuple[Document, ...] = field(default=(), compare=False, repr=False)  # The documents that its nodes cite.
     links: tuple[Link, ...] = ()
     layout: str = next(iter(LAYOUTS))
     subject: str | None = None  # The node that it was regrown from. With none, it is about the whole document.
     weakest: float = 0.0  # Links of less strength are kept, and neither drawn nor exported.
-    name: str = ""  # Of its sheet.
-    engine: str = ""  # That drafted it, unless the default did.
-    labels: str = ""  # How that engine chose its key phrases, unless in its own way.
+    name: str = ""  # The name of its sheet.
+    engine: str = ""  # The engine that drafted it. It is empty for the default.
+    labels: str = ""  # The `--labels` that it was drafted with, if any.
     foreign: Foreign | None = None
 
     @property

@@ -24,7 +24,7 @@ from gistmap.engines.study.scoring import Term
 def proposed(
     analysis: Analysis, current: MindMap | None, size: int | None, progress: Progress, *, by_doc2graph: bool
 ) -> MindMap:
-    """With the concepts and links of `current` that the person has decided on, and none that they deleted."""
+    """A concept map that keeps what the person decided in `current`, and has nothing that they deleted."""
     evidence, current = evidence_of(analysis, progress), current or concepts.of_graph(_title(analysis), [], [])
     size = min(MOST_CONCEPTS, size or fitting_concepts(analysis.document))
     own = decided(current) - {current.root}

@@ -87,7 +87,7 @@ def _entries(analysis: Analysis, options: Options, constraints: Constraints) -> 
 
 
 def better_parents(analysis: Analysis, mindmap: MindMap, key: str, count: int = 3) -> list[str]:
-    """Other nodes that it could hang from, the likeliest first. None is above or below it already."""
+    """Other parents for a node, the likeliest first. None is above or below the node already."""
     child = _idea(analysis, mindmap.nodes[key])
     if child is None or key == mindmap.root:
         return []
@@ -154,7 +154,7 @@ def _sentences_about(analysis: Analysis, text: str) -> Iterator[int]:
 
 
 def _interest(analysis: Analysis, about: list[int]) -> np.ndarray:
-    """Highest in these sentences, then in those that follow or resemble them. The rest are ruled out."""
+    """A score for each sentence: highest for those in `about`, then for similar ones, and -inf for the rest."""
     near = np.zeros(len(analysis.sentences))
     for index in dict.fromkeys(about[:50]):
         paragraph = analysis.placed[index].paragraph

@@ -1,4 +1,4 @@
-"""Where each chosen idea hangs: from its heading, or from an idea chosen before it that is clearly its parent."""
+"""Each selected idea's parent: its heading, or an idea selected before it that clearly governs it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence

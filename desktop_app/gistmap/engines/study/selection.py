@@ -21,7 +21,7 @@ REPEAT = 0.75  # Sentences with this cosine say the same.
 
 @dataclass(frozen=True)
 class Penalties:
-    """In the units of an idea's score. Tuned on the training textbooks."""
+    """What an idea gains or loses beside its own score, in the same units. Tuned on the training textbooks."""
 
     bare_branch: float  # Gained by an idea whose main branch has none yet.
     crowding: float  # Lost for each doubling of a branch's ideas beyond its share of the text.
@@ -164,7 +164,7 @@ class Selector:
         return idea
 
     def _show(self, part: Part) -> Iterator[Choice]:
-        """Its head, after those of the parts above it. A heading that the map has said already is not said again."""
+        """Yield the heading of a part, after those of the parts above it. A repeated heading is left out."""
         parent = self._parents[part]
         if part in self._shown or parent is None:
             return

@@ -37,7 +37,7 @@ def cut(session: Session) -> None:
 
 
 def paste(session: Session) -> bool:
-    """Under the selected node, if the clipboard has something that can go there."""
+    """Paste under the selected node. The result is False if the clipboard has nothing that can go there."""
     if not session.is_open or (data := QGuiApplication.clipboard().mimeData()) is None or not is_for_a_node(data):
         return False
     insert(session, data, session.selected)
@@ -55,7 +55,7 @@ def is_picture(data: QMimeData) -> bool:
 
 
 def is_for_a_node(data: QMimeData) -> bool:
-    """Otherwise it is files to open, or nothing of use."""
+    """Whether the data is branches, a picture or text, and not files to open."""
     return data.hasFormat(BRANCHES) or is_picture(data) or (bool(data.text().strip()) and not local_files(data))
 
 

@@ -41,7 +41,7 @@ class Dock(QDockWidget):
             self.setVisible(self.isHidden())
 
     def visit(self) -> None:
-        """Its key shows it and goes there. From there, the same key closes it."""
+        """Show the pane and give it the focus, or close it if it has the focus already."""
         is_there = self.isVisible() and self._pane().hasFocus()
         self.want(not is_there)
         (self._home if is_there else self._pane()).setFocus(Qt.FocusReason.ShortcutFocusReason)
