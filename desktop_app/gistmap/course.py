@@ -19,9 +19,8 @@ class Outcome:
 
     def __str__(self) -> str:
         counts = {"made": len(self.made), "already there and left alone": len(self.kept), "failed": len(self.failures)}
-        return (
-            "Maps: " + ", ".join(f"{found} {what}" for what, found in counts.items() if found or what == "made") + "."
-        )
+        listed = ", ".join(f"{found} {what}" for what, found in counts.items() if found or what == "made")
+        return f"Maps: {listed}."
 
 
 def map_folder(
@@ -66,8 +65,7 @@ def map_folder(
 def _documents(folder: Path, out: Path) -> list[Path]:
     """Not hidden files, Word's lock files, or what an earlier run wrote into a folder within."""
     known, within = readers.suffixes(), out.resolve() if folder.resolve() in out.resolve().parents else None
-    found = (
-        path for path in folder.rglob("*") if path.suffix.lower() in (*known, ".doc", ".ppt", ".rtf") and path.is_file()
-    )
+    suffixes = (*known, ".doc", ".ppt", ".rtf")
+    found = (path for path in folder.rglob("*") if path.suffix.lower() in suffixes and path.is_file())
     shown = (path for path in found if not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts))
     return sorted(path for path in shown if within not in path.resolve().parents)

@@ -28,8 +28,8 @@ from gistmap.inference.governing import GoverningModel
 from gistmap.language.wordpieces import WordPieces, padded
 from gistmap.training.corpus import read_records
 from gistmap.training.exporting import write_model
-from gistmap.training.mrd_export import export
-from gistmap.training.mrd_network import Network, Sizes
+from gistmap.training.mrd.graphs import export
+from gistmap.training.mrd.network import MrdNetwork, Sizes
 
 RUNS = 5
 # It leaves as soon as a widget of the named class has been painted.
@@ -92,7 +92,7 @@ def matrix(chapter, folder):
         WordPieces(words.decode().split("\n")),
         np.random.default_rng(0).normal(size=(30522, size["embedding"])),
     )
-    network = Network(vectors.astype(np.float16), Sizes(size["width"], size["hops"], size["gate"], 0)).eval()
+    network = MrdNetwork(vectors.astype(np.float16), Sizes(size["width"], size["hops"], size["gate"], 0)).eval()
     write_model(folder, card, export(network) | {"vocabulary.txt": words})
     model, pairs = GoverningModel(folder, choose("cpu")), np.argwhere(~np.eye(60, dtype=bool))
 

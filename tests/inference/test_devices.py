@@ -19,7 +19,7 @@ def gpu(monkeypatch):
 
     Gpu.providers, Gpu.failure, Gpu.drift = (CUDA, CPU), None, 0
 
-    class Session(onnxruntime.InferenceSession):
+    class OnnxSession(onnxruntime.InferenceSession):
         def __init__(self, graph, options, providers, **others):
             super().__init__(graph, options, providers=[CPU])
             self.is_cuda = len(providers) > 1
@@ -34,7 +34,7 @@ def gpu(monkeypatch):
 
     bind = onnxruntime.IOBinding.bind_output
     monkeypatch.setattr(onnxruntime.IOBinding, "bind_output", lambda self, name, device: bind(self, name, "cpu"))
-    monkeypatch.setattr(onnxruntime, "InferenceSession", Session)
+    monkeypatch.setattr(onnxruntime, "InferenceSession", OnnxSession)
     monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: [CUDA, CPU])
     monkeypatch.setattr(onnxruntime, "preload_dlls", lambda: None)
     monkeypatch.setattr(devices, "_has_driver", lambda: True)
@@ -61,7 +61,7 @@ def test_doctor_compares_the_devices(gpu, sample, capsys, drift):
 
 
 def test_a_release_that_ignores_the_keyword_does_not_fall_back_either(gpu):
-    session = devices.Session((shipped_folder("mrd") / "encoder.onnx").read_bytes(), devices.choose("cuda"))
+    session = devices.OnnxSession((shipped_folder("mrd") / "encoder.onnx").read_bytes(), devices.choose("cuda"))
     assert not session._session._enable_fallback
 
 

@@ -8,14 +8,14 @@ torch = pytest.importorskip("torch", reason="training needs the [train] extra")
 from gistmap import generate
 from gistmap.cli import main
 from gistmap.inference.cards import Card, read_card
-from gistmap.inference.devices import Session, choose
+from gistmap.inference.devices import OnnxSession, choose
 from gistmap.inference.graphing import Doc2Graph
-from gistmap.inference.tagging import Spelling
+from gistmap.inference.tagging import TokenFeatures
 from gistmap.training import doc2graph, parser, word_vectors
 from gistmap.training.command import RIVALS
-from gistmap.training.doc2graph_network import Generator, repetition
+from gistmap.training.doc2graph.network import Generator, repetition
+from gistmap.training.doc2graph.textrank import textrank
 from gistmap.training.exporting import write_model
-from gistmap.training.textrank import textrank
 
 WORDS = {"rivers": "river delta spring valley flood bank", "stars": "star planet comet orbit moon galaxy"}
 
@@ -48,7 +48,7 @@ def test_onnx_agrees_with_torch(tmp_path, length):
     graphs = list(Doc2Graph(tmp_path, choose("cpu"))(tokens))
     assert [graph.start for graph in graphs] == ([0, 50, 80] if length == 130 else [0])
     for graph in graphs:
-        spelt = torch.from_numpy(Spelling(vocabulary).batch([tokens[graph.start : graph.start + 50]]))
+        spelt = torch.from_numpy(TokenFeatures(vocabulary).batch([tokens[graph.start : graph.start + 50]]))
         attention, links = (tensor[0].detach().numpy() for tensor in generator(spelt))
         assert max(np.abs(attention - graph.attention).max(), np.abs(links - graph.links).max()) < 1e-4
         assert (np.array_equal(graph.links, graph.links.T), graph.links.trace()) == (True, 0)
@@ -56,8 +56,8 @@ def test_onnx_agrees_with_torch(tmp_path, length):
 
 def test_the_parsers_onnx_agrees_with_torch_on_a_padded_batch():
     torch.manual_seed(0)
-    network = parser.Network(6)
-    session = Session(parser.export(network, 6), choose("cpu"))
+    network = parser.ParserNetwork(6)
+    session = OnnxSession(parser.export(network, 6), choose("cpu"))
     tags, vectors = torch.tensor([[1, 2, 3, 4, 5], [3, 2, 0, 0, 0], [1, 1, 1, 1, 0]]), torch.randn(3, 5, 6)
     found = session.run({"tags": tags.numpy(), "vectors": vectors.numpy()})
     assert np.abs(found[2] - network(tags, vectors)[2].detach().numpy()).max() < 1e-4

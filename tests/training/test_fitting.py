@@ -5,9 +5,12 @@ torch = pytest.importorskip("torch", reason="training needs the [train] extra")
 
 from gistmap import GistmapError
 from gistmap.cli import main
-from gistmap.training import doc2graph_network, mrd_network, parser, ranker_networks, tagger
+from gistmap.training import parser, tagger
 from gistmap.training.command import RIVALS
+from gistmap.training.doc2graph import network as doc2graph_network
 from gistmap.training.fitting import Schedule, fit
+from gistmap.training.mrd.network import MrdNetwork, Sizes
+from gistmap.training.ranker import networks as ranker_networks
 
 VECTORS = np.ones((9, 4), np.float16)
 TOKENS, IDS, PICKS = (torch.ones(shape, dtype=torch.long) for shape in ((2, 3, 4), (2, 3), (2,)))
@@ -23,12 +26,12 @@ TERMS = {
 
 def networks():
     for variant in ("mrd", "mamg", "dlmg"):
-        yield mrd_network.Network(VECTORS, mrd_network.Sizes(4, 2, 3, 0.1), variant), (IDS, PICKS, PICKS)
+        yield MrdNetwork(VECTORS, Sizes(4, 2, 3, 0.1), variant), (IDS, PICKS, PICKS)
     for variant in RIVALS:
         network = doc2graph_network.Classifier(doc2graph_network.Generator(VECTORS, 4, 3, 0.1), variant, 4, 2)
         yield network, (TOKENS, torch.ones(2, 3, 3)) if variant == "textrank" else (TOKENS,)
-    yield tagger.Network(VECTORS), (TOKENS,)
-    yield parser.Network(4), (IDS, torch.ones(2, 3, 4), IDS)
+    yield tagger.TaggerNetwork(VECTORS), (TOKENS,)
+    yield parser.ParserNetwork(4), (IDS, torch.ones(2, 3, 4), IDS)
     yield ranker_networks.RowNetwork([ROWS], 1, 4, 0.1), ranker_networks.tensors(ROWS)
     yield ranker_networks.TermNetwork([TERMS], 1, 4, 0.1), ranker_networks.tensors(TERMS)
 

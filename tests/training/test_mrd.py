@@ -14,9 +14,9 @@ from gistmap.inference.governing import GoverningModel
 from gistmap.language.wordpieces import WordPieces, padded
 from gistmap.training import fitting, word_vectors
 from gistmap.training.exporting import write_model
-from gistmap.training.mrd_export import export
-from gistmap.training.mrd_network import Network, Sizes
-from gistmap.training.mrd_pairs import highlight_pairs, match_stories
+from gistmap.training.mrd.graphs import export
+from gistmap.training.mrd.network import MrdNetwork, Sizes
+from gistmap.training.mrd.pairs import highlight_pairs, match_stories
 
 WORDS = "river mayor storm bridge school market tiger engine harvest museum".split()
 
@@ -35,7 +35,7 @@ def story(n):
 def test_onnx_agrees_with_torch_at_any_batch_size_and_length(variant, tmp_path):
     vocabulary, vectors = word_vectors.word_vectors(12)
     torch.manual_seed(0)
-    network = Network(vectors, Sizes(10, 3, 6, 0.5), variant)
+    network = MrdNetwork(vectors, Sizes(10, 3, 6, 0.5), variant)
     for weights in network.parameters():
         torch.nn.init.normal_(weights, std=0.5)
     card = Card(variant, "governing", "", "", "", "", {"max_pieces": 120, "variant": variant}, {})

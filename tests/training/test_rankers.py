@@ -13,7 +13,7 @@ from gistmap.engines.study.term_features import term_features
 from gistmap.inference import devices
 from gistmap.inference.tagging import tagger
 from gistmap.readers import read_pasted
-from gistmap.training.ranker_networks import TermNetwork, export, tensors
+from gistmap.training.ranker.networks import TermNetwork, export, tensors
 
 NOUNS = "valve piston gasket rotor spindle bearing flange nozzle pulley lever turbine boiler".split()
 
@@ -65,6 +65,6 @@ def test_torch_and_onnx_agree_on_other_sizes(sample):
         for document in (read_pasted("The valve opens the pipe."), gistmap.read(sample))
     )
     network = TermNetwork([large], 1, 8, 0.1).eval()
-    found = devices.Session(export(network, small), device).run(large)
+    found = devices.OnnxSession(export(network, small), device).run(large)
     for ours, theirs in zip(found, network(*tensors(large)), strict=True):
         assert np.abs(ours - theirs.detach().numpy()).max() < 1e-4

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from gistmap.classroom.terms import finder, has_context, taught, term_of, where
+from gistmap.classroom.terms import has_context, taught, term_of, term_pattern, where
 from gistmap.core.mindmap import PLAIN, MindMap
 from gistmap.core.progress import report_again, reported
 from gistmap.core.text.gaps import BLANK
@@ -14,21 +14,21 @@ from gistmap.core.text.gaps import BLANK
 LEVELS = {"easy": 0.25, "medium": 0.4, "hard": 0.6}  # The share that is left blank.
 MOST = 60
 GAP = "__________"
-_NO_FACT = re.compile(r"(?:\.\.\.|[…?:])$")  # A slide's title that only leads on.
-_LINKS_ANYTHING = re.compile(r"(?:is|are|was|were|has|have|can|may|will)\b(?: \w+)?$")
+_LEADS_ON = re.compile(r"(?:\.\.\.|[…?:])$")  # A slide's title that only leads on.
+_VAGUE_LABEL = re.compile(r"(?:is|are|was|were|has|have|can|may|will)\b(?: \w+)?$")
 
 
 @dataclass(frozen=True)
 class Blank:
-    key: str  # Of a node or a link.
+    key: str  # The id of a node or a link.
     answer: str
-    clue: str  # With the answer still in it.
+    clue: str  # A passage, with the answer still in it.
     where: str
     is_link: bool = False
 
 
 def possible(mindmap: MindMap) -> list[Blank]:
-    """In the order in which the map is read."""
+    """All that could be left blank, in the order in which the map is read."""
     nodes = taught(mindmap)
     if mindmap.is_graph:
         nodes.sort(key=lambda node: (round((node.at or (0, 0))[1] / 120), node.at))
@@ -39,7 +39,7 @@ def possible(mindmap: MindMap) -> list[Blank]:
         found.append(Blank(term.node.id, answer, term.definition * is_a_clue, term.where))
     for link in (link for link in mindmap.shown_links if link.label.strip()):
         evidence = link.citation.text if link.citation else ""
-        clue = evidence * bool(finder(link.label).search(evidence))
+        clue = evidence * bool(term_pattern(link.label).search(evidence))
         found.append(Blank(link.id, link.label, clue, where(mindmap, link.citation), is_link=True))
     return found
 
@@ -47,7 +47,7 @@ def possible(mindmap: MindMap) -> list[Blank]:
 def chosen(mindmap: MindMap, level: str, chance: random.Random, used: Collection[Blank] = ()) -> list[Blank]:
     """Below the hard level, the main branches stay, and a blank's neighbours stay to tell what it is.
 
-    Those that other versions have `used` come after others that are nearly as fit.
+    A blank that another version has `used` is passed over for one that is nearly as fair.
     """
     blanks = possible(mindmap)
     texts = "\n".join([*(node.text for node in mindmap.nodes.values()), *(link.label for link in mindmap.shown_links)])
@@ -63,11 +63,11 @@ def chosen(mindmap: MindMap, level: str, chance: random.Random, used: Collection
         report_again()
         node = mindmap.nodes.get(blank.key) if not blank.is_link else None
         is_heading = bool(node and node.branch and node.children)
-        is_told = len(finder(blank.answer).findall(texts)) > 1
+        is_given_away = len(term_pattern(blank.answer).findall(texts)) > 1
         is_long = len(blank.answer) > 70 or (blank.is_link and len(blank.answer.split()) > 3)
         is_bare = not (blank.clue or (node and node.text != blank.answer))
-        is_no_fact = bool(_NO_FACT.search(blank.answer) or (blank.is_link and _LINKS_ANYTHING.match(blank.answer)))
-        unfair = 3 * is_told + 3 * is_no_fact + 2 * is_long + (level != "hard") * (2 * is_heading + 1.5 * is_bare)
+        is_vague = bool(_LEADS_ON.search(blank.answer) or (blank.is_link and _VAGUE_LABEL.match(blank.answer)))
+        unfair = 3 * is_given_away + 3 * is_vague + 2 * is_long + (level != "hard") * (2 * is_heading + 1.5 * is_bare)
         return chance.random() + unfair + 1.2 * (blank in used)
 
     count = min(MOST, max(1, round(LEVELS[level] * (len(mindmap.nodes) - 1))))
@@ -84,8 +84,8 @@ def chosen(mindmap: MindMap, level: str, chance: random.Random, used: Collection
 
 
 def masked(text: str, answers: Mapping[str, str]) -> str:
-    """With each answer replaced by what `answers` has for it. Of two that start together, the longer counts."""
-    found = ((match.span(), mark) for answer, mark in answers.items() for match in finder(answer).finditer(text))
+    """The text with each answer replaced by its mark. Of two answers that start together, the longer counts."""
+    found = ((match.span(), mark) for answer, mark in answers.items() for match in term_pattern(answer).finditer(text))
     pieces, done = [], 0
     for (start, end), mark in sorted(found, key=lambda pair: (pair[0][0], -pair[0][1])):
         if start >= done:
@@ -95,11 +95,10 @@ def masked(text: str, answers: Mapping[str, str]) -> str:
 
 
 def gapped(mindmap: MindMap, marks: Mapping[Blank, str], *, echoes: Collection[Blank] | None = None) -> MindMap:
-    """Each gap has its mark and one size. The answers of `echoes`, by default all, are taken out of other texts too."""
+    """The map with a marked gap for each blank. The answers of `echoes` (by default all) leave other texts too."""
     of_nodes, of_links = ({b.key: b for b in marks if b.is_link == kind} for kind in (False, True))
-    answers = {
-        blank.answer: f"({marks[blank]})" for blank in (marks if echoes is None else echoes) if not blank.is_link
-    }
+    echoes = marks if echoes is None else echoes
+    answers = {blank.answer: f"({marks[blank]})" for blank in echoes if not blank.is_link}
     changed = []
     for node in reported("Hiding the answers", mindmap.nodes.values()):
         bare = replace(node, note="", url="", folded=False)
@@ -107,14 +106,10 @@ def gapped(mindmap: MindMap, marks: Mapping[Blank, str], *, echoes: Collection[B
             text = masked(node.text, answers)
             changed.append(replace(bare, text=text, runs=node.runs if text == node.text else ()))
         else:
-            gap = (
-                BLANK + marks[blank]
-                if blank.answer == node.text
-                else masked(node.text, answers | {blank.answer: f"({marks[blank]}) {GAP * 2}"})
-            )
-            changed.append(
-                replace(bare, text=gap, runs=(), icons=(), picture=None, style=replace(PLAIN, colour=node.style.colour))
-            )
+            text, style = BLANK + marks[blank], replace(PLAIN, colour=node.style.colour)
+            if blank.answer != node.text:
+                text = masked(node.text, answers | {blank.answer: f"({marks[blank]}) {GAP * 2}"})
+            changed.append(replace(bare, text=text, runs=(), icons=(), picture=None, style=style))
     links = (
         replace(k, label=BLANK + marks[of_links[k.id]] if k.id in of_links else masked(k.label, answers))
         for k in mindmap.shown_links

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from gistmap.classroom.terms import Term, finder, has_context, taught, term_of, where
+from gistmap.classroom.terms import NodeTerm, has_context, taught, term_of, term_pattern, where
 from gistmap.core import concepts
 from gistmap.core.citations import name_in
 from gistmap.core.errors import GistmapError
@@ -86,10 +86,10 @@ def _questions(mindmap: MindMap) -> Iterator[_Question]:
             yield start, f"link {end.text}", [*front, ("hidden", end.text)], [("plain", evidence)]
 
 
-def _of_term(term: Term, *, is_english: bool) -> Iterator[_Question]:
+def _of_term(term: NodeTerm, *, is_english: bool) -> Iterator[_Question]:
     """A sentence that only uses a term makes a cloze card, and no card that asks what the term means."""
     if term.text and (entry := _ENTRY.match(term.definition)):  # A glossary's entry is about its own head.
-        term = replace(term, text=entry[1]) if not finder(term.text).search(entry[1]) else term
+        term = replace(term, text=entry[1]) if not term_pattern(term.text).search(entry[1]) else term
     source: Face = [("aside", term.where)] if term.where else []
     cloze = _cloze(term.definition, term.text)
     if term.text and term.definition and (term.node.note or term.is_defined or not (is_english and cloze)):
@@ -110,8 +110,8 @@ def _of_branch(mindmap: MindMap, node: Node, below: list[str]) -> _Question:
 
 def _cloze(sentence: str, term: str) -> Face:
     """Every mention of the term is hidden, or one would give another away."""
-    between, face = finder(term).split(sentence), Face()
-    for before, mention in zip(between, finder(term).findall(sentence), strict=False):
+    between, face = term_pattern(term).split(sentence), Face()
+    for before, mention in zip(between, term_pattern(term).findall(sentence), strict=False):
         face += [("plain", before), ("hidden", mention)]
     return [*face, ("plain", between[-1])] if face and has_context(sentence, term) else []
 

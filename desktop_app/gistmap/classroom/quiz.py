@@ -28,7 +28,7 @@ class Quiz:
         return blanks.masked(self.current.clue, {self.current.answer: GAP}) if self.current else ""
 
     def shown(self) -> MindMap:
-        """Only the answer in hand is taken out of the other nodes, or little of the map would be left."""
+        """The map with gaps. Only the current answer is hidden in other nodes too, or little would be left."""
         hidden = dict.fromkeys(self.waiting[1:], "")
         if self.current is None or self.is_revealed:
             return blanks.gapped(self._map, hidden, echoes=())

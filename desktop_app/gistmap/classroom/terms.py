@@ -8,7 +8,7 @@ from functools import lru_cache
 from gistmap.core.citations import Citation
 from gistmap.core.document import Heading
 from gistmap.core.mindmap import MindMap, Node
-from gistmap.language.leaning import LEANS
+from gistmap.language.anaphora import ANAPHORIC_OPENING
 
 LONGEST_TERM = 8  # In words. A longer text is a statement.
 LONGEST_LEAD = 200  # In characters, of the sentence before a passage.
@@ -19,11 +19,20 @@ _DEFINING = re.compile(
     r"(?:(?:is|are|was|were) (?:an?|the|one|any|defined|when|how)|means?|refers? to|consists? of|occurs? when)\b)"
 )
 _LETTER = "[0-9A-Za-zÀ-ɏЀ-ۿ]"  # Chinese and Japanese have no spaces, so their words have no edges to find.
-_NUMBERS = (("", "s"), ("", "es"), ("y", "ies"), ("us", "i"), ("um", "a"), ("on", "a"), ("a", "ae"), ("is", "es"))
+_PLURAL_ENDINGS = (
+    ("", "s"),
+    ("", "es"),
+    ("y", "ies"),
+    ("us", "i"),
+    ("um", "a"),
+    ("on", "a"),
+    ("a", "ae"),
+    ("is", "es"),
+)
 
 
 @dataclass(frozen=True)
-class Term:
+class NodeTerm:
     node: Node
     text: str  # Empty for a statement with no key phrase.
     definition: str  # Its passage or the person's note, if it has either.
@@ -31,30 +40,30 @@ class Term:
 
     @property
     def is_defined(self) -> bool:
-        """Whether its English passage says what it is, and does not just use it."""
+        """Whether the English passage defines the term, and does not just use it."""
         text = self.definition
         return any(
             _NAMING.search(text, max(0, match.start() - 100), match.start()) or _DEFINING.match(text, match.end())
-            for match in finder(self.text).finditer(text)
+            for match in term_pattern(self.text).finditer(text)
         )
 
 
-def term_of(mindmap: MindMap, node: Node) -> Term:
+def term_of(mindmap: MindMap, node: Node) -> NodeTerm:
     citation = node.citation
     text = node.text if is_short(node.text) else ""
-    if not text and citation and is_short(citation.phrase) and finder(citation.phrase).search(node.text):
+    if not text and citation and is_short(citation.phrase) and term_pattern(citation.phrase).search(node.text):
         text = citation.phrase
     passage = (citation.definition or citation.text) if citation else ""
     is_own = citation is None or (not citation.definition and (not citation.span or passage.endswith(text or "\0")))
     is_heading = is_own and not passage.rstrip().endswith((".", "。", "!", "?"))
     definition = node.text if text != node.text else "" if is_heading else _in_context(mindmap, node, passage)
-    return Term(node, text, "\n".join(filter(None, (definition, node.note))), where(mindmap, citation))
+    return NodeTerm(node, text, "\n".join(filter(None, (definition, node.note))), where(mindmap, citation))
 
 
 def _in_context(mindmap: MindMap, node: Node, passage: str) -> str:
-    """One such as "This is called a lookup." comes with the sentence before it."""
+    """An anaphoric passage, such as "This is called a lookup.", comes with the sentence before it."""
     document = node.citation and mindmap.document(node.citation.document)
-    if document and node.citation and not node.citation.definition and LEANS.match(passage):
+    if document and node.citation and not node.citation.definition and ANAPHORIC_OPENING.match(passage):
         sentences = document.sentences
         if place := bisect_left(sentences, node.citation.start, key=lambda sentence: sentence.start):
             return f"{before} {passage}" if len(before := sentences[place - 1].text) <= LONGEST_LEAD else passage
@@ -62,18 +71,14 @@ def _in_context(mindmap: MindMap, node: Node, passage: str) -> str:
 
 
 def has_context(sentence: str, term: str) -> bool:
-    """Three letters count as a word where there are no spaces."""
-    return (
-        len(re.findall(r"[\u2e80-\ud7ff]{1,3}|[^\W\u2e80-\ud7ff]+", finder(term).sub(" ", sentence))) >= LEAST_CONTEXT
-    )
+    """Whether enough words are left without the term. In a script with no spaces, three letters count as a word."""
+    rest = term_pattern(term).sub(" ", sentence)
+    return len(re.findall(r"[\u2e80-\ud7ff]{1,3}|[^\W\u2e80-\ud7ff]+", rest)) >= LEAST_CONTEXT
 
 
 def is_short(text: str) -> bool:
-    return (
-        len(text.split()) <= LONGEST_TERM
-        and len(text) <= (70 if " " in text else 24)
-        and not text.endswith((".", "。"))
-    )
+    longest = 70 if " " in text else 24
+    return len(text.split()) <= LONGEST_TERM and len(text) <= longest and not text.endswith((".", "。"))
 
 
 def where(mindmap: MindMap, citation: Citation | None) -> str:
@@ -87,8 +92,8 @@ def where(mindmap: MindMap, citation: Citation | None) -> str:
 
 
 @lru_cache(maxsize=20_000)
-def finder(term: str) -> re.Pattern[str]:
-    """In any case, in the singular or the plural, and with hyphens for spaces."""
+def term_pattern(term: str) -> re.Pattern[str]:
+    """Matches the term in any case, in the singular or the plural, and with hyphens for spaces."""
     if not term.strip():
         return re.compile("(?!)")
     *others, last = re.split(r"[\s-]+", term.strip())
@@ -99,7 +104,7 @@ def finder(term: str) -> re.Pattern[str]:
 def _forms(word: str) -> list[str]:
     forms = [word]
     if word.isascii() and word[-1:].isalpha():
-        for one, other in (pair for both in _NUMBERS for pair in (both, both[::-1])):
+        for one, other in (pair for both in _PLURAL_ENDINGS for pair in (both, both[::-1])):
             stem = word[: len(word) - len(one)]
             if word.lower().endswith(one) and len(stem) >= (3 if one else 1) and _takes(stem, one, other):
                 forms.append(stem + other)
@@ -107,7 +112,7 @@ def _forms(word: str) -> list[str]:
 
 
 def _takes(stem: str, *endings: str) -> bool:
-    """Whether "boxes" is of "box", as "rates" is not of "rat"."""
+    """Whether the stem takes these endings: "boxes" is the plural of "box", but "rates" is not that of "rat"."""
     return set(endings) != {"", "es"} or stem.lower().endswith(("s", "x", "z", "ch", "sh", "o"))
 
 
@@ -116,5 +121,5 @@ def statement(mindmap: MindMap, start: str, label: str, end: str) -> str:
 
 
 def taught(mindmap: MindMap) -> list[Node]:
-    """All but the centre and the empty."""
+    """The nodes that can be asked about: all but the centre and those with no text."""
     return [node for node, depth in mindmap.walk() if depth and node.text.strip()]

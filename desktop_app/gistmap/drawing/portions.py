@@ -36,8 +36,8 @@ def within(*rooms: tuple[float, float]) -> Fits:
     return fits
 
 
-def portions(mindmap: MindMap, fits: Fits, *, overview: bool, twig: int = 0) -> list[Portion]:
-    """With an `overview`, each main branch of more than `twig` nodes starts a portion. Without, they share portions."""
+def portions(mindmap: MindMap, fits: Fits, *, overview: bool, small_branch: int = 0) -> list[Portion]:
+    """With an `overview`, each main branch of more than `small_branch` nodes starts a portion."""
     mindmap = concepts.as_tree(mindmap, whole=False) if mindmap.is_graph else mindmap
     root, found = mindmap.nodes[mindmap.root], []
     waiting, done = deque([root]), 0
@@ -46,10 +46,9 @@ def portions(mindmap: MindMap, fits: Fits, *, overview: bool, twig: int = 0) -> 
         top = waiting.popleft()
         trail = tuple(mindmap.nodes[key].text for key in reversed(mindmap.lineage(top.id)[1:4]))
         later: list[Node] = []
-        for shown in _filled(mindmap, top, fits, twig if overview and top is root else None):
-            cut = [
-                n for key in shown if (n := mindmap.nodes[key]).children and not n.folded and n.children[0] not in shown
-            ]
+        for shown in _filled(mindmap, top, fits, small_branch if overview and top is root else None):
+            nodes = map(mindmap.nodes.__getitem__, shown)
+            cut = [node for node in nodes if node.children and not node.folded and node.children[0] not in shown]
             found.append(Portion(_part(mindmap, top, shown), trail, frozenset(node.id for node in cut)))
             later += cut
             done += len(shown)
@@ -57,13 +56,13 @@ def portions(mindmap: MindMap, fits: Fits, *, overview: bool, twig: int = 0) -> 
     return found
 
 
-def _filled(mindmap: MindMap, top: Node, fits: Fits, twig: int | None) -> list[dict[str, None]]:
-    """Its children in runs that fit, each with as many levels as would fit by themselves."""
+def _filled(mindmap: MindMap, top: Node, fits: Fits, small_branch: int | None) -> list[dict[str, None]]:
+    """The top's children in runs that fit, each with as many levels as would fit by themselves."""
 
     def keys(run: list[list[str]]) -> dict[str, None]:
         return dict.fromkeys(chain.from_iterable(run))
 
-    branches, runs = [_levels(mindmap, top, child, fits, twig) for child in top.children], []
+    branches, runs = [_levels(mindmap, top, child, fits, small_branch) for child in top.children], []
     while branches:
         count = _most(len(branches), lambda n: fits(_part(mindmap, top, keys(branches[:n]))))
         runs.append(branches[:count])
@@ -76,14 +75,13 @@ def _filled(mindmap: MindMap, top: Node, fits: Fits, twig: int | None) -> list[d
     return list(map(keys, runs)) or [{}]
 
 
-def _levels(mindmap: MindMap, top: Node, child: str, fits: Fits, twig: int | None) -> list[str]:
+def _levels(mindmap: MindMap, top: Node, child: str, fits: Fits, small_branch: int | None) -> list[str]:
     levels = [[child]]
-    if twig is not None and len(list(islice(mindmap.walk(child), twig + 1))) > twig:
+    if small_branch is not None and len(list(islice(mindmap.walk(child), small_branch + 1))) > small_branch:
         return [child]
     while len(levels) <= 12 and sum(map(len, levels)) < 500:
-        if not (
-            below := [k for key in levels[-1] if not mindmap.nodes[key].folded for k in mindmap.nodes[key].children]
-        ):
+        below = [k for key in levels[-1] if not mindmap.nodes[key].folded for k in mindmap.nodes[key].children]
+        if not below:
             break
         levels.append(below)
 
@@ -91,7 +89,7 @@ def _levels(mindmap: MindMap, top: Node, child: str, fits: Fits, twig: int | Non
         return [key for level in levels[:count] for key in level]
 
     count = _most(len(levels), lambda n: fits(_part(mindmap, top, dict.fromkeys(shown(n)))))
-    # One level more would cut a bushy branch into a portion for each twig. Better that it has portions of its own.
+    # One level more would cut a bushy branch into a portion for each leaf. Better that it has portions of its own.
     is_bushy = count < len(levels) and sum(bool(mindmap.nodes[key].children) for key in levels[count - 1]) > 2
     return shown(1 if is_bushy else count)
 
@@ -105,9 +103,8 @@ def _most(limit: int, holds: Callable[[int], bool]) -> int:
 
 
 def _part(mindmap: MindMap, top: Node, shown: dict[str, None]) -> MindMap:
-    nodes = {
-        top.id: replace(top, branch=None, at=None, folded=False, children=tuple(k for k in top.children if k in shown))
-    }
+    children = tuple(key for key in top.children if key in shown)
+    nodes = {top.id: replace(top, branch=None, at=None, folded=False, children=children)}
     if top.id != mindmap.root:
         nodes[top.id] = replace(nodes[top.id], style=replace(top.style, colour=colour_of(mindmap, top.id)))
     mains = set(nodes[top.id].children)

@@ -24,14 +24,15 @@ def _export(title: str, holds: tuple[str, ...], ignores: tuple[str, ...] = (), *
 _PLACES = ("folds", "floating topics", "concept positions")
 _LOOKS = (*_PLACES, "pictures", "icons", "colours", "emphasis", "cross links")
 _DRAWN = (*_LOOKS, "summaries")
+_OFFICE = ("notes", "web links", *_DRAWN)  # Their text has the notes and links, and their picture the rest.
 _PICTURE: dict[str, Any] = {"holds": _DRAWN, "ignores": ("passages",), "edit_losses": "pictures:folded_away"}
 _CARDS: dict[str, Any] = {"holds": ("notes", "cross links"), "ignores": (*_PLACES, "colours")}
 
 PNG = _export("PNG picture", write="pictures:write_png", caution="pictures:png_caution", **_PICTURE)
 SVG = _export("SVG picture", write="pictures:write_svg", **_PICTURE)
 PDF = _export("PDF", write="booklet:write", **_PICTURE)
-DOCX = _export("Word handout", ("notes", "web links", *_DRAWN), write="word:write", edit_losses="word:losses")
-PPTX = _export("PowerPoint slides", ("notes", "web links", *_DRAWN), write="slides:write", edit_losses="slides:losses")
+DOCX = _export("Word handout", _OFFICE, write="word:write", edit_losses="word:OVERVIEW.losses")
+PPTX = _export("PowerPoint slides", _OFFICE, write="slides:write", edit_losses="slides:OVERVIEW.losses")
 APKG = _export("Anki flash cards", write="anki:write_apkg", edit_losses="anki:losses", **_CARDS)
 TSV = _export("Flash cards as text", write="anki:write_tsv", edit_losses="anki:losses", **_CARDS)
 HTML = _export("Web page to share", ("notes", "web links", "other sheets", *_LOOKS), write="web_page:write")

@@ -27,7 +27,7 @@ _MARKUP = {"plain": "%s", "hidden": "{{c1::%s}}", "subject": "<b>%s</b>", "aside
 
 
 def losses(mindmap: MindMap) -> Iterator[str]:
-    """A link with no label asks nothing."""
+    """A link with no label makes no card."""
     return ("cross links" for link in mindmap.shown_links if link.typed and not link.label.strip())
 
 

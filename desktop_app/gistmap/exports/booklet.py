@@ -26,10 +26,10 @@ SMALLEST_TYPE = 8.05
 LARGEST_SCALE = 1.0
 MARGIN = 26
 HEAD, FOOT = 26, 14
-ONWARD = 70  # Room on the map for "→ p. 12", which is added once the pages are numbered.
+PAGE_REFERENCE = 70  # Room on the map for "→ p. 12", which is added once the pages are numbered.
 FEW_PAGES = 4  # A map that needs no more is packed into them, and has no overview.
-TWIG = 3  # A branch of so few nodes is shown in the overview, and has no page.
-OVERLAP = 20  # Of a poster's tiles.
+SMALL_BRANCH = 3  # A branch of so few nodes is shown in the overview, and has no page.
+OVERLAP = 20  # How far a poster's tiles overlap.
 
 
 @dataclass(frozen=True)
@@ -48,9 +48,7 @@ class BookletPage:
 
     @property
     def room(self) -> QRectF:
-        return QRectF(
-            QPointF(MARGIN, self.filled), QPointF(self.size.width() - MARGIN, self.size.height() - MARGIN - FOOT)
-        )
+        return QRectF(QPointF(), self.size).adjusted(MARGIN, self.filled, -MARGIN, -MARGIN - FOOT)
 
 
 class Booklet:
@@ -74,14 +72,14 @@ class Booklet:
             if not self.pages or is_last_try or self.pages[-1].filled == math.inf:
                 self._add_page(self._upright)
             page = self.pages[-1]
-            words = label(text := text[:2500], look := _look(size, bold, page.room.width()))
+            words = label(text := text[:2500], look := _text_tier(size, bold, page.room.width()))
             if page.filled + before + words.height + 30 * bold <= page.room.bottom() or is_last_try:
                 page.texts.append((QPointF(MARGIN, page.filled + before), text, look))
                 page.filled += before + words.height
                 return
 
     def draw(self, mindmap: MindMap, *, overview: bool = True) -> None:
-        """On one page if its type can be large enough there, and otherwise on several."""
+        """Adds the map on one page if its type can be large enough there, and otherwise on several."""
         report("Laying out the map", 0)
         for variant in _variants(mindmap, may_rearrange=not self.setup.poster):
             if self._on_one_page(Layout(variant)):
@@ -89,14 +87,12 @@ class Booklet:
         if self.setup.poster:
             self._tile(Layout(mindmap))
             return
-        rooms = (
-            self._room(size) / (SMALLEST_TYPE / TIERS[-1].type_size)
-            for size in (self._upright, self._upright.transposed())
-        )
-        fits = within(*((room.width() - ONWARD, room.height() - 4) for room in rooms))
+        scale = SMALLEST_TYPE / TIERS[-1].type_size
+        rooms = (self._room(size) / scale for size in (self._upright, self._upright.transposed()))
+        fits = within(*((room.width() - PAGE_REFERENCE, room.height() - 4) for room in rooms))
         parts, numbers = portions(mindmap, fits, overview=False), dict[str, int]()
         if overview and len(parts) > FEW_PAGES:
-            parts = portions(mindmap, fits, overview=True, twig=TWIG)
+            parts = portions(mindmap, fits, overview=True, small_branch=SMALL_BRANCH)
         first = len(self.pages) + 1
         for number, part in enumerate(parts, first):
             numbers.setdefault(part.map.root, number)
@@ -108,9 +104,8 @@ class Booklet:
         if parted := [link for link in mindmap.shown_links if link.id not in shown and (link.label or link.typed)]:
             self.write("Links between pages", bold=True, before=12)
             for link in parted:
-                self.write(
-                    _spelt(f"{mindmap.nodes[link.start].text}  — {link.label} →  {mindmap.nodes[link.end].text}")
-                )
+                start, end = mindmap.nodes[link.start].text, mindmap.nodes[link.end].text
+                self.write(_with_visible_gaps(f"{start}  — {link.label} →  {end}"))
 
     def _room(self, size: QSizeF) -> QSizeF:
         return BookletPage(size, filled=MARGIN + HEAD).room.size()
@@ -119,18 +114,15 @@ class Booklet:
         area = routing.bounds(layout).adjusted(-2, -2, 2, 2)
 
         def scale_on(size: QSizeF) -> float:
-            return min(
-                LARGEST_SCALE, self._room(size).width() / area.width(), self._room(size).height() / area.height()
-            )
+            room = self._room(size)
+            return min(LARGEST_SCALE, room.width() / area.width(), room.height() / area.height())
 
         size = max(self._upright.transposed(), self._upright, key=scale_on)
         if (scale := scale_on(size)) < _least_scale(layout):
             return False
         page = self._add_page(size, trail)
         place = QRectF(QPointF(), area.size() * scale)
-        place.moveTopLeft(
-            QPointF((size.width() - place.width()) / 2, page.filled + min(24, page.room.height() - place.height()))
-        )
+        place.moveTo((size.width() - place.width()) / 2, page.filled + min(24, page.room.height() - place.height()))
         page.view, page.filled = (layout.map, area, place), place.bottom()
         return True
 
@@ -150,11 +142,11 @@ class Booklet:
 
     def _add_page(self, size: QSizeF, trail: str = "") -> BookletPage:
         self.pages.append(page := BookletPage(size, filled=MARGIN + HEAD))
-        head, title, foot = (_look(*type_, size.width()) for type_ in ((11, False), (13, True), (9, False)))
+        head, title, foot = (_text_tier(*type_, size.width()) for type_ in ((11, False), (13, True), (9, False)))
         right = label(self._head[1], head).width
-        number = _cut(" · ".join(filter(None, (str(len(self.pages)), _spelt(trail)))), 90)
+        number = _shortened(" · ".join(filter(None, (str(len(self.pages)), _with_visible_gaps(trail)))), 90)
         page.texts += [
-            (QPointF(MARGIN, MARGIN), _cut(self._head[0], (page.room.width() - right) / 8.5), title),
+            (QPointF(MARGIN, MARGIN), _shortened(self._head[0], (page.room.width() - right) / 8.5), title),
             (QPointF(page.room.right() - right, MARGIN + 2), self._head[1], head),
             (QPointF((size.width() - label(number, foot).width) / 2, page.room.bottom() + 3), number, foot),
         ]
@@ -236,15 +228,15 @@ def _least_scale(layout: Layout) -> float:
 
 
 @cache
-def _look(size: int, bold: bool, width: float) -> Tier:
+def _text_tier(size: int, bold: bool, width: float) -> Tier:
     weight = QFont.Weight.Bold if bold else QFont.Weight.Normal
     return replace(TIERS[-1], type_size=size, weight=weight, line=(width / size, width / size))
 
 
-def _cut(text: str, length: float) -> str:
+def _shortened(text: str, length: float) -> str:
     text = " ".join(text.split())
     return text if len(text) <= length else text[: int(length)] + "…"
 
 
-def _spelt(text: str) -> str:
+def _with_visible_gaps(text: str) -> str:
     return re.sub(f"{BLANK}(\\d*)", r"(\1) ______", text)

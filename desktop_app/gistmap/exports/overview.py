@@ -28,7 +28,7 @@ class Overview:
         return pictures.png(layout), size.width(), size.height()
 
     def losses(self, mindmap: MindMap) -> Iterator[str]:
-        """What only a picture can show, of the nodes that this one has no room for."""
+        """The features that only a picture can show, of the nodes that the overview has no room for."""
         nodes = mindmap.nodes.values()
         if drawn := [(n.id, f) for n in nodes for f in node_features(n, mindmap.is_graph) if f in _ONLY_DRAWN]:
             shown = {shape.node.id for shape in self._layout(mindmap)}
@@ -39,7 +39,7 @@ class Overview:
         return min(self.most, self.width / area.width(), self.height / area.height())
 
     def _layout(self, mindmap: MindMap) -> Layout:
-        """With as many levels as can be read."""
+        """The layout with the most levels that are still legible."""
         if mindmap.is_graph:
             return pictures.laid_out(edits.rename(mindmap, mindmap.root, ""))  # The title stands above the picture.
         for level in (None, 3, 2, 1):

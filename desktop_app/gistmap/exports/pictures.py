@@ -78,7 +78,7 @@ def write_svg(mindmap: MindMap, path: Path) -> bytes:
     layout = laid_out(mindmap)
     area, file, generator = area_of(layout), QBuffer(), QSvgGenerator()
     generator.setOutputDevice(file)
-    generator.setResolution(72)  # At which Qt writes a size of type in the units of the drawing.
+    generator.setResolution(72)  # At this resolution, Qt writes font sizes in the units of the drawing.
     generator.setSize(area.size().toSize())
     generator.setViewBox(area)
     generator.setTitle("TITLE")
@@ -93,15 +93,13 @@ def write_svg(mindmap: MindMap, path: Path) -> bytes:
             return
         painter.setFont(words.lines.font())
         for line in map(words.lines.lineAt, range(words.lines.lineCount())):
-            own = units[2 * line.textStart() : 2 * (line.textStart() + line.textLength())].decode(
-                "utf-16-le", "replace"
-            )
+            start, length = 2 * line.textStart(), 2 * line.textLength()
+            own = units[start : start + length].decode("utf-16-le", "replace")
             own = html.escape(f"\u2067{own.strip()}\u2069" if is_right_to_left(text) else own.rstrip())
-            # Its length is stated, so that it fits its node in any font.
+            # The line's length is stated, so that it fits its node in any font.
             lines.append(f' textLength="{line.naturalTextWidth():.1f}" lengthAdjust="spacingAndGlyphs">{own}</text>')
-            painter.drawText(
-                corner + line.naturalTextRect().topLeft() + QPointF(0, line.ascent()), f"{_MARK}{len(lines) - 1}"
-            )
+            baseline = corner + line.naturalTextRect().topLeft() + QPointF(0, line.ascent())
+            painter.drawText(baseline, f"{_MARK}{len(lines) - 1}")
 
     with QPainter(generator) as painter:
         family = QFontInfo(painter.font()).family()

@@ -28,11 +28,9 @@ MOST_SLIDES = 1000  # python-pptx walks the whole deck to add one.
 _BULLETS, _TITLE_ONLY = 1, 5  # Layouts of python-pptx's template.
 OVERVIEW = Overview(WIDTH - 2 * MARGIN, HEIGHT - TOP - 4, least=0.24, most=0.45)
 
-losses = OVERVIEW.losses
-
 
 @dataclass(frozen=True)
-class _Point:
+class _Bullet:
     level: int
     pieces: list[tuple[str, Style]]
     source: str
@@ -43,7 +41,7 @@ class _Point:
 
 
 def write(mindmap: MindMap, path: Path) -> bytes:
-    topics = [(head, _runs(points)) for head, points in (_of_concepts if mindmap.is_graph else _of_branches)(mindmap)]
+    topics = [(head, _paged(points)) for head, points in (_of_concepts if mindmap.is_graph else _of_branches)(mindmap)]
     if (count := 1 + sum(len(runs) for _, runs in topics)) > MOST_SLIDES:
         raise GistmapError(
             f"{path}: this map would fill {count:,} slides, and the limit is {MOST_SLIDES:,}. "
@@ -57,22 +55,14 @@ def write(mindmap: MindMap, path: Path) -> bytes:
         shape.left, shape.top, shape.width, shape.height = (Mm(n) for n in (MARGIN, top, WIDTH - 2 * MARGIN, depth))
     first = _slide(deck, _TITLE_ONLY, root, "", colour_of(mindmap, root.id), _notes_of(root))
     picture, width, height = OVERVIEW.png(mindmap)
-    shown = first.shapes.add_picture(
-        io.BytesIO(picture), Mm((WIDTH - width) / 2), Mm(TOP - 2 + (HEIGHT - TOP - 4 - height) / 3), Mm(width)
-    )
+    left, above = (WIDTH - width) / 2, TOP - 2 + (HEIGHT - TOP - 4 - height) / 3
+    shown = first.shapes.add_picture(io.BytesIO(picture), Mm(left), Mm(above), Mm(width))
     shown._element.nvPicPr.cNvPr.set("descr", storable(f"A map of {root.text}"))
     for head, runs in reported("Making the slides", topics):
         for number, run in enumerate(runs):
             notes = "\n\n".join(filter(None, (_notes_of(head), *(point.source for point in run))))
-            slide = _slide(
-                deck,
-                _BULLETS if run else _TITLE_ONLY,
-                head,
-                " (continued)" * bool(number),
-                colour_of(mindmap, head.id),
-                notes,
-            )
-            _fill(slide, run)
+            layout, addition = _BULLETS if run else _TITLE_ONLY, " (continued)" * bool(number)
+            _fill(_slide(deck, layout, head, addition, colour_of(mindmap, head.id), notes), run)
     for slide in deck.slides if is_right_to_left(root.text) else ():
         for paragraph in slide.element.xpath("//a:pPr"):
             paragraph.attrib.update({"rtl": "1", "algn": "r"})
@@ -80,15 +70,15 @@ def write(mindmap: MindMap, path: Path) -> bytes:
     return file.getvalue()
 
 
-def _of_branches(mindmap: MindMap) -> Iterator[tuple[Node, list[_Point]]]:
+def _of_branches(mindmap: MindMap) -> Iterator[tuple[Node, list[_Bullet]]]:
     """Main branches with nothing under them share slides with their neighbours."""
     root = mindmap.nodes[mindmap.root]
     for is_bare, group in groupby(map(mindmap.nodes.__getitem__, root.children), lambda node: not node.children):
         mains = list(group)
         if is_bare and len(mains) > 1:
-            yield root, [_point(node, 0) for node in mains]
+            yield root, [_bullet(node, 0) for node in mains]
         else:
-            yield from ((m, [_point(node, depth - 1) for node, depth in mindmap.walk(m.id) if depth]) for m in mains)
+            yield from ((m, [_bullet(node, depth - 1) for node, depth in mindmap.walk(m.id) if depth]) for m in mains)
     if links := [link for link in mindmap.shown_links if link.label or link.typed]:
         yield replace(root, text="Links", runs=(), note="", url="", citations=()), [_of_link(mindmap, k) for k in links]
 
@@ -97,33 +87,33 @@ def _notes_of(node: Node) -> str:
     return "\n".join(filter(None, (node.full_note, node.url)))
 
 
-def _of_link(mindmap: MindMap, link: Link) -> _Point:
+def _of_link(mindmap: MindMap, link: Link) -> _Bullet:
     source = link.citation and f"{link.citation.text} {link.citation.place}".strip()
-    return _Point(0, [(statement(mindmap, link.start, link.label, link.end), PLAIN)], source or "")
+    return _Bullet(0, [(statement(mindmap, link.start, link.label, link.end), PLAIN)], source or "")
 
 
-def _point(node: Node, level: int) -> _Point:
-    return _Point(level, list(styled_pieces(node)), (notes := _notes_of(node)) and f"{node.text[:60]}: {notes}")
+def _bullet(node: Node, level: int) -> _Bullet:
+    return _Bullet(level, list(styled_pieces(node)), (notes := _notes_of(node)) and f"{node.text[:60]}: {notes}")
 
 
-def _of_concepts(mindmap: MindMap) -> Iterator[tuple[Node, list[_Point]]]:
+def _of_concepts(mindmap: MindMap) -> Iterator[tuple[Node, list[_Bullet]]]:
     for keys in concepts.groups(mindmap):
         points, said = [], set()
         for link in (link for link in mindmap.shown_links if link.label and link.start in keys):
             points.append(_of_link(mindmap, link))
             said |= {link.start, link.end}
         others = map(mindmap.nodes.__getitem__, keys[1:])
-        yield mindmap.nodes[keys[0]], points + [_point(n, 0) for n in others if n.id not in said or n.note or n.url]
+        yield mindmap.nodes[keys[0]], points + [_bullet(n, 0) for n in others if n.id not in said or n.note or n.url]
 
 
-def _runs(points: list[_Point]) -> list[list[_Point]]:
-    """A point and those below it are parted only if they do not fit one slide by themselves."""
+def _paged(points: list[_Bullet]) -> list[list[_Bullet]]:
+    """The bullets of each slide. A bullet and those below it are parted only if they do not fit one slide."""
 
-    def height(some: list[_Point]) -> int:
+    def height(some: list[_Bullet]) -> int:
         return sum(1 + len(point.text) // LINE + point.text.count("\n") for point in some)
 
     starts = [place for place, point in enumerate(points) if not point.level]
-    runs: list[list[_Point]] = [[]]
+    runs: list[list[_Bullet]] = [[]]
     for family in (points[start:end] for start, end in pairwise([*starts, len(points)])):
         for piece in [family] if height(family) <= LINES else [family[:2], *([point] for point in family[2:])]:
             if runs[-1] and height(runs[-1] + piece) > LINES:
@@ -138,25 +128,20 @@ def _slide(deck: Any, layout: int, head: Node, addition: str, colour: str, notes
     length = len(head.text + addition)
     size = 34 if length < 50 else 22 if length < 170 else 15
     paragraph = _put(slide.shapes.title.text_frame.paragraphs[0], [*styled_pieces(head), (addition, PLAIN)], size)
+    darker = RGBColor(*(round(0.8 * channel) for channel in bytes.fromhex(colour[1:])))
     for run in paragraph.runs:
-        run.font.bold, run.font.color.rgb = (
-            True,
-            RGBColor(*(round(0.8 * channel) for channel in bytes.fromhex(colour[1:]))),
-        )
+        run.font.bold, run.font.color.rgb = True, darker
     if notes:
         slide.notes_slide.notes_text_frame.text = storable(notes)
     return slide
 
 
-def _fill(slide: Any, points: list[_Point]) -> None:
-    is_airy = sum(1 + len(point.text) // 60 for point in points) <= 8
+def _fill(slide: Any, points: list[_Bullet]) -> None:
+    has_room = sum(1 + len(point.text) // 60 for point in points) <= 8
     for number, point in enumerate(points):
         frame = slide.placeholders[1].text_frame
-        paragraph = _put(
-            frame.add_paragraph() if number else frame.paragraphs[0],
-            point.pieces,
-            (20 if point.level else 23) + 5 * is_airy,
-        )
+        size = (20 if point.level else 23) + 5 * has_room
+        paragraph = _put(frame.add_paragraph() if number else frame.paragraphs[0], point.pieces, size)
         paragraph.level = min(point.level, 8)  # PowerPoint has nine levels.
 
 

@@ -35,9 +35,8 @@ def _sheet(mindmap: MindMap) -> dict[str, object]:
     numbers = {node.id: number for number, node in enumerate(walked)}
     colours = {mindmap.root: walked[0].style.colour or CENTRE_COLOUR}
     for node in walked[1:]:
-        colours[node.id] = node.style.colour or (
-            node.branch.colour if node.branch else colours[mindmap.parents[node.id]]
-        )
+        inherited = node.branch.colour if node.branch else colours[mindmap.parents[node.id]]
+        colours[node.id] = node.style.colour or inherited
     return {
         "name": title_of(mindmap),
         "concepts": mindmap.is_graph,

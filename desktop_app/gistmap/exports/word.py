@@ -23,8 +23,6 @@ HEADING_LEVELS = 3
 INDENT = 6.35  # Of each level of Word's bullets, in millimetres.
 DEEPEST_INDENT = 18
 
-losses = OVERVIEW.losses
-
 
 def write(mindmap: MindMap, path: Path) -> bytes:
     document, title = docx.Document(), mindmap.nodes[mindmap.root].text
@@ -55,7 +53,7 @@ def write(mindmap: MindMap, path: Path) -> bytes:
 
 
 def _add_outline(end: Any, tree: MindMap, has_centre: bool) -> None:
-    """In the map's order. A node with children is a heading, unless it would then seem to own a later sibling."""
+    """A node with children is a heading, unless a later sibling would then seem to belong under it."""
     pending = [(tree.root, int(has_centre), True)]
     while pending:
         key, level, may_be_heading = pending.pop()

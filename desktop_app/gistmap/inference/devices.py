@@ -24,7 +24,7 @@ _LONGEST_CAUSE = 600  # CUDA's own errors end with the failed call, which may ta
 _FATAL_ONLY = 4  # Failures reach us as exceptions; the log would only repeat them on stderr.
 onnxruntime.set_default_logger_severity(_FATAL_ONLY)
 
-_failures: list[str] = []  # Of CUDA, once it was in use.
+_failures: list[str] = []  # CUDA's failures in the middle of a job.
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def choose(wanted: str) -> Device:
     return Device("CPU", obstacle)
 
 
-class Session:
+class OnnxSession:
     def __init__(self, graph: bytes, device: Device, *, threads: int = 0) -> None:
         """With no count of `threads`, ONNX Runtime takes one for each core."""
         self._is_cuda = device.name == "CUDA"
@@ -87,7 +87,7 @@ class Session:
 
 @cache
 def gpu_memory() -> int:
-    """In bytes, of the first GPU. It is 0 if the driver does not say."""
+    """The first GPU's memory in bytes, or 0 if the driver does not say."""
     driver, handle, total = _driver(), ctypes.c_int(), ctypes.c_size_t()
     if driver.cuInit(0) or driver.cuDeviceGet(ctypes.byref(handle), 0):  # Each call gives 0 for success.
         return 0

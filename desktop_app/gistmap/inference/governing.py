@@ -10,14 +10,14 @@ from pathlib import Path
 import numpy as np
 
 from gistmap.inference.cards import read_model, shipped_folder
-from gistmap.inference.devices import Device, Session, gpu_memory
+from gistmap.inference.devices import Device, OnnxSession, gpu_memory
 from gistmap.inference.odds import chances_of
 from gistmap.language.wordpieces import PADDING, WordPieces, padded
 
 CPU_PAIRS = 128  # Few enough for the loop's state to stay in a core's own cache.
-LEAST_ROW = 8  # A sentence's own matrices take as much memory as so many of its pairs.
+LEAST_ROW = 8  # A sentence's own matrices take as much memory as this many of its pairs.
 CORES = min(8, os.cpu_count() or 1)
-COPIES = 40  # Of a pair's state, that a step of the loop and its sentence's matrices hold at once.
+COPIES = 40  # How many copies of a pair's state one step of the loop holds in memory.
 
 
 class GoverningModel:
@@ -25,11 +25,11 @@ class GoverningModel:
         card, files = read_model(folder, "governing")
         self._limit: int = card.settings["max_pieces"]
         self._pieces = WordPieces(files["vocabulary.txt"].decode().split("\n"))
-        self._encoder = Session(files["encoder.onnx"], device)
+        self._encoder = OnnxSession(files["encoder.onnx"], device)
         # A step is too small to share among cores, so each core takes whole batches.
-        self._scorer = Session(files["scorer.onnx"], device, threads=1)
+        self._scorer = OnnxSession(files["scorer.onnx"], device, threads=1)
         self._batch, self._workers = CPU_PAIRS, CORES
-        if device.name == "CUDA":  # An eighth of its memory, as the desktop and other programs have the rest.
+        if device.name == "CUDA":  # A batch takes an eighth of the GPU's memory, which other programs share.
             pair = 4 * COPIES * card.settings["hops"] * card.settings["width"]
             self._batch, self._workers = max(1024, gpu_memory() // 8 // pair), 1
 

@@ -1,4 +1,4 @@
-"""From the log odds that the networks give to a chance."""
+"""Turning the networks' log odds into probabilities."""
 
 import numpy as np
 from numpy.typing import ArrayLike

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from gistmap.inference.cards import read_model, shipped_folder
-from gistmap.inference.devices import Device, Session
+from gistmap.inference.devices import Device, OnnxSession
 from gistmap.inference.tagging import Tagged, batches_by_length
 
 # The roles of spaCy's English pipelines. The first stands for any other.
@@ -28,7 +28,7 @@ def inputs_of(sentences: Sequence[Tagged]) -> dict[str, np.ndarray]:
 
 class Parser:
     def __init__(self, device: Device) -> None:
-        self._session = Session(read_model(shipped_folder("parser"), "parsing")[1]["parser.onnx"], device)
+        self._session = OnnxSession(read_model(shipped_folder("parser"), "parsing")[1]["parser.onnx"], device)
 
     def __call__(self, sentences: Sequence[Tagged]) -> list[tuple[list[int], list[str], list[float]]]:
         """For each token of each sentence: its head (a root heads itself), its role, and how sure both are."""
@@ -41,6 +41,4 @@ class Parser:
         return [found[i] for i in range(len(sentences))]
 
 
-@lru_cache(maxsize=2)
-def parser(device: Device) -> Parser:
-    return Parser(device)
+parser = lru_cache(maxsize=2)(Parser)

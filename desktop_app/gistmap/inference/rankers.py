@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from gistmap.inference.cards import read_model
-from gistmap.inference.devices import Device, Session
+from gistmap.inference.devices import Device, OnnxSession
 
 Features = dict[str, np.ndarray]
 
@@ -18,7 +18,7 @@ class Rankers:
         card, files = read_model(folder, task)
         self.settings = card.settings
         self.cues = files.pop("cues.txt", b"").decode().split("\n")
-        self._sessions = {Path(name).stem: Session(graph, device) for name, graph in files.items()}
+        self._sessions = {Path(name).stem: OnnxSession(graph, device) for name, graph in files.items()}
 
     def __call__(self, name: str, features: Features) -> list[np.ndarray]:
         # Rounded, so that the last digits of a device's arithmetic decide no tie.

@@ -4,12 +4,11 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from pathlib import Path
 
 import numpy as np
 
 from gistmap.inference.cards import read_model, shipped_folder
-from gistmap.inference.devices import Device, Session
+from gistmap.inference.devices import Device, OnnxSession
 from gistmap.language.wordpieces import WordPieces
 
 # The Penn Treebank's tags, less those that make no difference to where a phrase ends.
@@ -25,7 +24,7 @@ class Tagged:
     vectors: np.ndarray  # A row for each token.
 
 
-class Spelling:
+class TokenFeatures:
     """What the network sees of a token: its first, middle and last word piece, and its shape."""
 
     def __init__(self, vocabulary: Sequence[str]) -> None:
@@ -39,7 +38,7 @@ class Spelling:
         return batch
 
     def rarity(self, token: str) -> float:
-        """The vocabulary lists whole words from the commonest down, and has to spell out rarer ones."""
+        """About the log of the token's rank. The vocabulary lists words by frequency, and splits rarer ones."""
         first, middle, last, _ = self.token(token)
         if first == last:
             return math.log(max(1, first - FIRST_WORD))
@@ -58,22 +57,20 @@ def batches_by_length(lengths: Sequence[int]) -> list[list[int]]:
 
 
 class Tagger:
-    def __init__(self, folder: Path, device: Device) -> None:
-        _, files = read_model(folder, "tagging")
-        self._spelling = Spelling(files["vocabulary.txt"].decode().split("\n"))
-        self.rarity = self._spelling.rarity
-        self._session = Session(files["tagger.onnx"], device)
+    def __init__(self, device: Device) -> None:
+        _, files = read_model(shipped_folder("tagger"), "tagging")
+        self._features = TokenFeatures(files["vocabulary.txt"].decode().split("\n"))
+        self.rarity = self._features.rarity
+        self._session = OnnxSession(files["tagger.onnx"], device)
 
     def __call__(self, sentences: Sequence[Sequence[str]]) -> list[Tagged]:
         """Each sentence is one token or more."""
         found = {}
         for rows in batches_by_length([len(tokens) for tokens in sentences]):
-            logits, vectors = self._session.run({"tokens": self._spelling.batch([sentences[i] for i in rows])})
+            logits, vectors = self._session.run({"tokens": self._features.batch([sentences[i] for i in rows])})
             for i, tags, table in zip(rows, logits.argmax(2), vectors, strict=True):
                 found[i] = Tagged(tags[: len(sentences[i])], table[: len(sentences[i])])
         return [found[i] for i in range(len(sentences))]
 
 
-@lru_cache(maxsize=2)
-def tagger(device: Device) -> Tagger:
-    return Tagger(shipped_folder("tagger"), device)
+tagger = lru_cache(maxsize=2)(Tagger)

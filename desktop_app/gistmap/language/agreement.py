@@ -1,13 +1,13 @@
-"""Fitting a label's verb and article to the concepts as the map spells them, which may be the other number."""
+"""Number agreement between a link's label and its concepts, which the map may show as singular or plural."""
 
 import re
 from collections.abc import Sequence
 
 _PLURALS = {"is": "are", "was": "were", "has": "have", "does": "do", "doesn't": "don't", "isn't": "aren't"}
 _SINGULARS = {plural: singular for singular, plural in _PLURALS.items()}
-_HISSING = re.compile(r"(?:ss|x|ch|sh|zz|o|[^aeo]cus)$")
+_SIBILANT = re.compile(r"(?:ss|x|ch|sh|zz|o|[^aeo]cus)$")
 _VOWEL = re.compile(r"(?i:(?!eu|uni|us[eu]|ut[ei]|ur[ae]|one)[aeiou]|hour|honest)|[FHLMNRSX](?![a-z])")
-_HIDDEN_PLURAL = re.compile(
+_MISTAGGED_PLURAL = re.compile(
     r"(?:ae|(?:[Bb]acteri|[Cc]ili|chondri|gli|gangli|stomat|flagell|criteri|phenomen|sporangi|\batri|\bspectr)a"
     r"|(?:stimul|glomerul|alveol|nucleol|vill|bacill|\bpil|nucle|[Ff]ung|cocc|bronch|radi)i|(?:ean|ian|ican|ist|crat)s)$"
 )
@@ -38,11 +38,11 @@ def article(word: str) -> str:
 
 def looks_plural(noun: str) -> bool:
     """The plurals that the tagger takes for singulars: Latin and Greek ones, and those of peoples and parties."""
-    return bool(_HIDDEN_PLURAL.search(noun))
+    return bool(_MISTAGGED_PLURAL.search(noun))
 
 
-def possible(words: Sequence[str], verb: tuple[int, str] | None) -> tuple[str, ...] | None:
-    """ "absorbs" as "can absorb". The past and the negative have no such form."""
+def with_can(words: Sequence[str], verb: tuple[int, str] | None) -> tuple[str, ...] | None:
+    """Turns "absorbs" into "can absorb". The past and the negative have no such form."""
     if verb is None or any(word in ("not", "never", "no", "cannot") or word.endswith("n't") for word in words):
         return None
     place, tag = verb
@@ -59,7 +59,7 @@ def _plural(verb: str, tag: str) -> str:
         return _PLURALS.get(verb, verb)
     if verb.endswith("ies") and len(verb) > 4:
         return verb[:-3] + "y"
-    return verb[:-2] if verb.endswith("es") and _HISSING.search(verb[:-2]) else verb.removesuffix("s")
+    return verb[:-2] if verb.endswith("es") and _SIBILANT.search(verb[:-2]) else verb.removesuffix("s")
 
 
 def _singular(verb: str, tag: str) -> str:
@@ -67,4 +67,4 @@ def _singular(verb: str, tag: str) -> str:
         return _SINGULARS.get(verb, verb)
     if re.search("[^aeiou]y$", verb):
         return verb[:-1] + "ies"
-    return verb + ("es" if _HISSING.search(verb) else "s")
+    return verb + ("es" if _SIBILANT.search(verb) else "s")

@@ -23,7 +23,7 @@ _COMMONEST = {
 
 
 def language_of(text: str) -> str:
-    """A key of NAMES. Notes with hardly any small words are taken for English if they are spelt like it."""
+    """A key of NAMES. A text with hardly any function words counts as English if it is nearly all ASCII."""
     step = max(1, len(text) // SAMPLE) * 200
     sample = " ".join(text[i : i + 200] for i in range(0, len(text), step)) if step > 200 else text
     kana, han = (len(re.findall(pattern, sample)) for pattern in ("[\u3040-\u30ff]", "[\u4e00-\u9fff]"))

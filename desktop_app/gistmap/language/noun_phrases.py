@@ -12,7 +12,7 @@ _LETTERS = {"NN": "N", "NNS": "N", "NNP": "P", "X": "N", "JJ": "A", "JJR": "A", 
 _JOINERS = {"of": "O", "and": "&", "the": "T"}
 _COMPOUND = "[NPAGVC]*[NP]"
 _PHRASE = re.compile(f"{_COMPOUND}|[NPA]+[GC]|{_COMPOUND}(?:OT?|&){_COMPOUND}|[AGV]")
-# These point, count or judge. None is part of a name.
+# Deictic words, quantifiers and words of judgement, which are never part of a term.
 _VAGUE = frozenset(
     "other such many several various same own certain few more most less much numerous particular additional another "
     "following previous next above latter former whole entire only very different important called known termed "
@@ -38,16 +38,15 @@ def _letter(token: str, tag: str) -> str:
 
 
 def spans(tokens: Sequence[str], letters: str) -> Iterator[tuple[int, int]]:
-    """By token. They overlap: "rate", "rate law" and "differential rate law" are all offered."""
+    """The candidate phrases, by token. They overlap: "rate", "rate law" and "differential rate law" are all offered."""
     for start, letter in enumerate(letters):
         if letter in " O&T" or (letter == "C" and tokens[start][0].isdigit()):
             continue
         for end in range(start + 1, min(start + LONGEST, len(letters)) + 1):
             if letters[end - 1] == " ":
                 break
-            is_word = (
-                end > start + 1 or len(tokens[start]) > 2 or (len(tokens[start]) == 2 and tokens[start][1].isupper())
-            )
+            first = tokens[start]
+            is_word = end > start + 1 or len(first) > 2 or (len(first) == 2 and first[1].isupper())
             if is_word and _is_phrase(letters[start:end]) and not _POSSESSIVE.search(tokens[end - 1]):
                 yield start, end
 
@@ -59,5 +58,5 @@ def _is_phrase(letters: str) -> bool:
 
 @lru_cache(maxsize=200_000)
 def stem(token: str) -> str:
-    """The same for "nucleus" and "Nuclei", and for "sense-data" and "sense data"."""
+    """A key that is the same for "nucleus" and "Nuclei", and for "sense-data" and "sense data"."""
     return " ".join(_LATIN.sub("", singular(part)) for part in token.lower().replace("’", "'").split("-"))

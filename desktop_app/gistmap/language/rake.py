@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from gistmap.language.words import Word, words
+from gistmap.language.words import WordSpan, words
 
 LONGEST_PHRASE = 4  # RAKE favours length, and a longer run is a clause, not a phrase.
 
@@ -24,11 +24,11 @@ class Rake:
         runs = sorted(self._runs(sentence), key=self._score, reverse=True)
         return [sentence[run[0].start : run[-1].end] for run in runs]
 
-    def _score(self, run: list[Word]) -> float:
+    def _score(self, run: list[WordSpan]) -> float:
         return sum(self._degree[word.key] / max(1, self._frequency[word.key]) for word in run)
 
-    def _runs(self, sentence: str) -> Iterator[list[Word]]:
-        runs: list[list[Word]] = []
+    def _runs(self, sentence: str) -> Iterator[list[WordSpan]]:
+        runs: list[list[WordSpan]] = []
         for word in words(sentence, self._language):
             if word.content:
                 if not runs or sentence[runs[-1][-1].end : word.start].strip():

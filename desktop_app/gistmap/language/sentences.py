@@ -22,7 +22,7 @@ _OTHER_ABBREVIATIONS = {
     "de": "Abb. Abs. Aufl. Bd. Chr. Jh. Kap. S. Tab. bzw. d. h. sog. u. v. vgl. z. B.",
     "es": "Sra. Srta. Dra. aprox. art. cap. ej. núm. p. pág. págs. EE. UU. a.C. d.C.",
 }
-# These always lead on to something, so a capital after them starts no sentence.
+# These abbreviations never end a sentence, so a capital after them starts no sentence.
 _LEADS_ON = {"cf.", "Cf.", "e.g.", "E.g.", "i.e.", "I.e.", "v.", "viz.", "vs.", "Dr.", "Mr.", "Mrs.", "Ms.", "Prof."}
 _NUMBERED = re.compile(r"\b(?:Nos?|Art|Nr)\. $")
 _OPENERS = "\"'“‘„«([¿¡*_$#"
@@ -74,7 +74,7 @@ def is_whole(sentence: str) -> bool:
 
 
 def _unspaced_starts(text: str) -> Iterator[int]:
-    """In Japanese and Chinese. A stop inside quotes or brackets ends nothing, unless they are never closed."""
+    """Sentence starts in Japanese and Chinese. A stop inside quotes or brackets that get closed ends nothing."""
     opened = None
     for mark in _UNSPACED_MARK.finditer(text[:-1]):
         if mark[0] in "「『（“《":
@@ -109,11 +109,10 @@ def _spaced_starts(text: str, language: str) -> Iterator[int]:
 
 
 def _is_in_numbering(text: str, start: int) -> bool:
-    """Whether the stop before it is that of "No. 5" or of "im 19. Jahrhundert"."""
+    """Whether the stop before `start` is that of "No. 5" or of "im 19. Jahrhundert"."""
     before = max(0, start - 10)
-    return bool(
-        (text[start].isdigit() and _NUMBERED.search(text, before, start)) or _ORDINAL.search(text, before, start)
-    )
+    is_number = text[start].isdigit() and _NUMBERED.search(text, before, start)
+    return bool(is_number or _ORDINAL.search(text, before, start))
 
 
 def _starts_in(words: str, language: str) -> Iterator[int]:

@@ -16,7 +16,7 @@ class Parse:
     sureness: list[float]
 
     def __post_init__(self) -> None:
-        """Each token chose its head alone, so a few may form a ring. A ring is cut, and what hangs on it is unsure."""
+        """Each token chose its head alone, so a few may form a cycle. One of them becomes a root, of no confidence."""
         self.heads = list(self.heads)
         for token in range(len(self.heads)):
             seen = set()
@@ -40,11 +40,11 @@ class Parse:
         return children
 
     def under(self, token: int, *roles: str) -> list[int]:
-        """Its children in these roles, or all."""
+        """The token's children in these roles, or all of them."""
         return [child for child in self._children[token] if not roles or self.roles[child] in roles]
 
     def above(self, token: int) -> Iterator[int]:
-        """It, its head, and so on to the root."""
+        """The token, its head, and so on to the root."""
         yield token
         while self.heads[token] != token:
             token = self.heads[token]

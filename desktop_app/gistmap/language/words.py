@@ -26,7 +26,7 @@ _TOKEN = re.compile(rf"{_WORD.pattern}|--|\S")
 _CLITIC = re.compile(r"(?:n't|'s|'re|'ve|'ll|'d|'m)$")
 
 
-class Word(NamedTuple):
+class WordSpan(NamedTuple):
     start: int
     end: int
     key: str  # The same for "Cells" and "cell".
@@ -40,8 +40,8 @@ def stop_words(language: str) -> frozenset[str]:
     return frozenset(import_module(f"spacy.lang.{language}.stop_words").STOP_WORDS)
 
 
-def words(text: str, language: str = "en") -> list[Word]:
-    return [Word(start, end, *_describe(text[start:end], language)) for start, end in _word_spans(text, language)]
+def words(text: str, language: str = "en") -> list[WordSpan]:
+    return [WordSpan(start, end, *_describe(text[start:end], language)) for start, end in _word_spans(text, language)]
 
 
 def _word_spans(text: str, language: str) -> Iterable[tuple[int, int]]:
@@ -53,12 +53,12 @@ def _word_spans(text: str, language: str) -> Iterable[tuple[int, int]]:
 
 
 def word_count(text: str) -> int:
-    """Roughly, in any script: two ideographs make a word."""
+    """A rough count for any script: two ideographs make a word."""
     return len(LETTERS.findall(text)) + len(_IDEOGRAPH.findall(text)) // 2
 
 
 def token_spans(text: str) -> list[tuple[int, int]]:
-    """Of the words and of each mark between them."""
+    """The spans of the words, and of each mark between them."""
     return [match.span() for match in _TOKEN.finditer(text)]
 
 

@@ -6,7 +6,7 @@ import shlex
 from dataclasses import fields
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, get_type_hints
 
 from gistmap.core.errors import GistmapError
 
@@ -79,8 +79,9 @@ def run(args: argparse.Namespace) -> None:
         trainer = import_module(f"gistmap.training.{args.network}")
     except ModuleNotFoundError as error:
         raise GistmapError(f"Training needs {error.name}. Install gistmap with its [train] extra.") from error
-    settings = {field.name: getattr(args, field.name) for field in fields(trainer.Settings)}
-    checked = trainer.Settings(**settings)
+    kind = get_type_hints(trainer.train)["settings"]  # A dataclass with a field for each of the model's options.
+    settings = {field.name: getattr(args, field.name) for field in fields(kind)}
+    checked = kind(**settings)
     try:
         args.out.mkdir(parents=True, exist_ok=True)
     except OSError as error:

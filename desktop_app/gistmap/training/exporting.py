@@ -3,8 +3,9 @@
 import io
 import warnings
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -33,6 +34,19 @@ def graph(module: nn.Module, example: tuple[Tensor, ...], inputs: Axes, outputs:
             dynamo=False,
         )
     return file.getvalue()
+
+
+@dataclass(frozen=True)
+class ModelKind:
+    """The part of a card that is the same in every run."""
+
+    name: str
+    task: str
+    description: str
+    licence: str = "MIT"
+
+    def card(self, command: str, settings: Any, data: str, scores: dict[str, Any]) -> Card:
+        return Card(**asdict(self), data=data, command=command, settings=asdict(settings), scores=scores)
 
 
 def write_model(folder: Path, card: Card, files: Mapping[str, bytes]) -> Card:

@@ -33,7 +33,7 @@ class Schedule:
     device: str = field(default="cpu", kw_only=True)
 
     def __post_init__(self) -> None:
-        """Here, since getting the data ready can take longer than the training."""
+        """The device is checked now, since getting the data ready can take longer than the training."""
         if self.device == "cuda" and not torch.cuda.is_available():
             raise GistmapError("torch finds no GPU. Install its CUDA build, or use --device cpu.")
 
@@ -57,10 +57,10 @@ def fit(
         per_epoch = math.ceil(len(examples) / schedule.batch)
         steps = per_epoch * schedule.epochs
         run = asdict(schedule) | {"examples": len(examples)}
-        del run["device"]  # A run may carry on on another.
+        del run["device"]  # A run may resume on another device.
         done, best = _resume(checkpoint, run, network, optimizer) if checkpoint.exists() else (0, None)
         for step in tqdm(range(done, steps), "Training", total=steps, initial=done, disable=None):
-            # All chance follows from the step, so a resumed run ends where an unbroken one would.
+            # Every random choice is seeded by the step, so a resumed run ends where an unbroken one would.
             epoch, place = divmod(step, per_epoch)
             if place == 0 or step == done:
                 order = random.Random(f"{schedule.seed} {epoch}").sample(examples, len(examples))
@@ -86,9 +86,15 @@ def fit(
         network.eval()
 
 
+def batched(examples: Sequence[Example], length: Callable[[Example], int], schedule: Schedule) -> list[list[Example]]:
+    """Examples of like length go together, which saves the work of padding."""
+    order = sorted(random.Random(schedule.seed).sample(examples, len(examples)), key=length)
+    return [order[start : start + schedule.batch] for start in range(0, len(order), schedule.batch)]
+
+
 @contextmanager
 def _on(device: str, network: nn.Module) -> Iterator[None]:
-    """Only the network moves. What goes in and comes out is carried over, so no loss has to know of devices."""
+    """Moves the network to the device. Hooks move its inputs and outputs, so no loss has to know of devices."""
 
     def moved(value: Any, to: str) -> Any:
         return tuple(moved(part, to) for part in value) if isinstance(value, tuple) else value.to(to)

@@ -26,11 +26,11 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Settings(Schedule):
+class TeacherSettings(Schedule):
     teacher: str
 
 
-def lessons(
+def labelled(
     data: Path, teacher: str, component: str, sample: Callable[[list[str], list[Span | None]], T]
 ) -> tuple[list[T], list[T]]:
     """Samples to train on and to hold out. `sample` gets our tokens, and the teacher's tokens within each."""

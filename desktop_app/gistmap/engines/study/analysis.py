@@ -19,7 +19,7 @@ from gistmap.engines.study.genre import is_report
 from gistmap.engines.study.glossary import Glossary
 from gistmap.engines.study.models import Models
 from gistmap.engines.study.passage import Placed, passages_of
-from gistmap.language.leaning import LEANS
+from gistmap.language.anaphora import ANAPHORIC_OPENING
 from gistmap.language.tfidf import tfidf
 
 LEANING = 0.7  # What a sentence loses if it makes no sense alone, in standard deviations of salience.
@@ -111,7 +111,7 @@ def _faults(texts: list[str]) -> Iterator[float]:
     for text in texts:
         words = text.count(" ") + 1 if " " in text[:30] else len(text) // 2
         yield (
-            LEANING * bool(LEANS.match(text))
+            LEANING * bool(ANAPHORIC_OPENING.match(text))
             + 0.5 * text.endswith("?")
             + max(0, words - 25) / 20
             + (words < 5)

@@ -11,7 +11,7 @@ import numpy as np
 from gistmap.engines.study.passage import Passage
 from gistmap.engines.study.scoring import Scores, Term
 from gistmap.language.identifying import UNSPACED
-from gistmap.language.words import Word, words
+from gistmap.language.words import WordSpan, words
 
 LONGEST = 3
 _ARTICLES = frozenset("le la les l' un une des du el los las una del al il i gli o a os as um uma het een".split())
@@ -66,7 +66,7 @@ def _mentions(text: str, language: str) -> Iterator[_Mention]:
                 break
 
 
-def _is_noun(text: str, word: Word, before: str, language: str) -> bool:
+def _is_noun(text: str, word: WordSpan, before: str, language: str) -> bool:
     if language == "de":
         return text[word.start].isupper()
     return language in UNSPACED or before in _ARTICLES or before in _JOINERS

@@ -14,19 +14,19 @@ from gistmap.training.corpus import read_records
 SPLITS = ("train", "dev", "test")
 
 
-class Window(NamedTuple):
+class Excerpt(NamedTuple):
     tokens: list[str]
     subject: str
 
 
-def read_subjects(data: Path, size: int) -> dict[str, list[Window]]:
+def read_subjects(data: Path, size: int) -> dict[str, list[Excerpt]]:
     """Windows of at most `size` tokens in each split. A text that names its own split is scored by its opening."""
-    splits: dict[str, list[Window]] = {name: [] for name in SPLITS}
-    unsplit: dict[str, list[Window]] = defaultdict(list)
+    splits: dict[str, list[Excerpt]] = {name: [] for name in SPLITS}
+    unsplit: dict[str, list[Excerpt]] = defaultdict(list)
     for text, subject, split in _documents(data) if data.is_dir() else _records(data):
         tokens = [text[start:end] for start, end in token_spans(text)]
         starts = range(0, max(min(1, len(tokens)), len(tokens) - size // 2), size)  # A short tail is left out.
-        windows = [Window(tokens[start : start + size], subject) for start in starts]
+        windows = [Excerpt(tokens[start : start + size], subject) for start in starts]
         if split in splits:
             splits[split] += windows if split == "train" else windows[:1]
         else:
@@ -34,7 +34,7 @@ def read_subjects(data: Path, size: int) -> dict[str, list[Window]]:
     for subject, windows in unsplit.items():
         if len(windows) < len(SPLITS):
             raise GistmapError(f"{data}: there is too little text on {subject!r}. Give each subject two pages or more.")
-        tenth = max(1, len(windows) // 10)  # From the end, so that few documents are on both sides.
+        tenth = max(1, len(windows) // 10)  # Held out from the end, so that few documents are in two splits.
         splits["train"] += windows[: -2 * tenth]
         splits["dev"] += windows[-2 * tenth : -tenth]
         splits["test"] += windows[-tenth:]

@@ -5,12 +5,12 @@ import torch
 from torch import Tensor, nn
 
 from gistmap.language.wordpieces import PADDING
-from gistmap.training.mrd_network import BiLSTM
+from gistmap.training.layers import BiLSTM, perceptron
 
 _MASKED = -1e4
 
 
-class Encoder(nn.Module):
+class TokenEncoder(nn.Module):
     vectors: Tensor
 
     def __init__(self, vectors: np.ndarray, width: int, dropout: float) -> None:
@@ -47,9 +47,8 @@ class Pointer(nn.Module):
         attentions, contexts = [], []
         for _ in range(self.concepts):
             memory = self.decoder(context, memory)
-            hidden = torch.addcmul(
-                keys + self.of_state(memory[0]).unsqueeze(1), coverage.unsqueeze(2), self.of_coverage
-            )
+            hidden = keys + self.of_state(memory[0]).unsqueeze(1)
+            hidden = torch.addcmul(hidden, coverage.unsqueeze(2), self.of_coverage)
             attention = (self.score(hidden.tanh()).squeeze(2) + absent).softmax(1)
             context, coverage = (attention.unsqueeze(1) @ states).squeeze(1), coverage + attention
             attentions.append(attention)
@@ -71,7 +70,7 @@ class Linker(nn.Module):
         super().__init__()
         self.concepts = concepts
         rows, columns = torch.triu_indices(concepts, concepts, 1)
-        self.strengths = _mlp(width, len(rows))
+        self.strengths = perceptron(width, width, len(rows))
         spread = torch.zeros(len(rows), concepts, concepts)  # Puts each strength on both sides of the diagonal.
         spread[range(len(rows)), rows, columns] = spread[range(len(rows)), columns, rows] = 1
         self.register_buffer("spread", spread.flatten(1), persistent=False)
@@ -101,7 +100,7 @@ class Generator(nn.Module):
 
     def __init__(self, vectors: np.ndarray, width: int, concepts: int, dropout: float) -> None:
         super().__init__()
-        self.encoder = Encoder(vectors, width, dropout)
+        self.encoder = TokenEncoder(vectors, width, dropout)
         self.pointer = Pointer(width, concepts)
         self.linker = Linker(width, concepts)
 
@@ -115,7 +114,7 @@ class Classifier(nn.Module):
         super().__init__()
         self.generator, self.variant = generator, variant
         self.graph = GraphEncoder(generator.encoder.vectors.shape[1] if variant == "textrank" else width, width)
-        self.classes = _mlp(width, classes)
+        self.classes = perceptron(width, width, classes)
 
     def forward(self, tokens: Tensor, links: Tensor | None = None) -> tuple[Tensor, Tensor]:
         """The logits and the coverage penalty. TextRank gives its words as `tokens`, and their `links`."""
@@ -132,7 +131,3 @@ class Classifier(nn.Module):
             penalty = repetition(attention)
         summary = nodes.mean(1) if self.variant == "concept-only" else self.graph(nodes, generator.linker(text))
         return self.classes(summary), penalty
-
-
-def _mlp(width: int, outputs: int) -> nn.Module:
-    return nn.Sequential(nn.Linear(width, width), nn.ReLU(), nn.Linear(width, outputs))

@@ -26,7 +26,7 @@ Record = dict[str, Any]
 
 
 @dataclass
-class Example:
+class RankerExample:
     features: Features
     labels: dict[str, Tensor]
     held_out: bool
@@ -35,14 +35,8 @@ class Example:
 def as_section(story: Record) -> Record:
     """A news story has a summary, its highlights, and no glossary."""
     body = {"title": "", "paragraphs": story["paragraphs"], "children": []}
-    return {
-        "book": None,
-        "body": body,
-        "summary": story["highlights"],
-        "key_terms": [],
-        "marked_terms": [],
-        "definitions": {},
-    }
+    glossary: Record = {"key_terms": [], "marked_terms": [], "definitions": {}}
+    return {"book": None, "body": body, "summary": story["highlights"], **glossary}
 
 
 def tagged(body: Record, tagger: Tagger) -> list[Passage]:
@@ -58,7 +52,7 @@ def tagged(body: Record, tagger: Tagger) -> list[Passage]:
 
 
 def cue_words(passages: Sequence[Passage]) -> list[str]:
-    """Words of grammar and of explaining. A noun would tie the networks to a subject, so few are let in."""
+    """The commonest words that are not nouns. A noun would tie the networks to a subject, so few are let in."""
     used: Counter[str] = Counter()
     for passage in passages:
         pairs = zip(chain(*passage.tokens), "".join(passage.letters), strict=True)
@@ -68,13 +62,9 @@ def cue_words(passages: Sequence[Passage]) -> list[str]:
 
 def term_labels(record: Record, passage: Passage, features: Features, tagger: Tagger) -> dict[str, Tensor]:
     """Whether each term is in the glossary, and whole in the summary, and which mention defines it (or -1)."""
-    listed = dict.fromkeys(map(_key, record["marked_terms"]), MARKED_ONLY) | dict.fromkeys(
-        map(_key, record["key_terms"]), 1.0
-    )
+    listed = {_key(term): MARKED_ONLY for term in record["marked_terms"]} | {_key(t): 1.0 for t in record["key_terms"]}
     summary = tagged({"title": "", "paragraphs": record["summary"], "children": []}, tagger)
-    summed_up = {
-        key for p in summary for key, found in p.mentions.items() if any(all(is_complete(p, m)) for m in found)
-    }
+    summed_up = {key for p in summary for key, ms in p.mentions.items() if any(all(is_complete(p, m)) for m in ms)}
     definitions = {_key(term): set(content_keys(text, "en")) for term, text in record["definitions"].items()}
     mentions = first_mentions(passage)
     defining = []
@@ -94,7 +84,7 @@ def _key(term: str) -> str:
 
 
 def sentence_labels(record: Record, passage: Passage) -> dict[str, Tensor]:
-    """A sentence is wanted as far as the summary repeats its pairs of words, and its words."""
+    """A sentence's label is the share of its bigrams and words that the summary repeats."""
     summary = key_of(" ".join(record["summary"])).split()
     words, pairs = set(summary), set(pairwise(summary))
     overlaps = [

@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -11,14 +10,15 @@ from spacy.tokens import Span
 from torch import Tensor, nn
 
 from gistmap.inference.cards import Card
-from gistmap.inference.tagging import SHAPES, TAGS, Spelling
+from gistmap.inference.tagging import SHAPES, TAGS, TokenFeatures
 from gistmap.language.wordpieces import PADDING
 from gistmap.training import teacher, word_vectors
-from gistmap.training.exporting import graph, write_model
+from gistmap.training.exporting import ModelKind, graph, write_model
 from gistmap.training.fitting import CHECKPOINT, fit
-from gistmap.training.mrd_network import BiLSTM
-from gistmap.training.teacher import IGNORED, Settings
+from gistmap.training.layers import BiLSTM, perceptron
+from gistmap.training.teacher import IGNORED, TeacherSettings
 
+KIND = ModelKind("tagger", "tagging", "Parts of speech and word vectors for English tokens.", word_vectors.LICENCE)
 EMBEDDING = 96
 WIDTH = 128
 FRAGMENTS = 0.3
@@ -27,7 +27,7 @@ _MERGED = {"NNPS": "NNP", "JJS": "JJR", "VBP": "VB", "RBR": "RB", "RBS": "RB", "
 Sample = tuple[list[str], list[int]]
 
 
-class Network(nn.Module):
+class TaggerNetwork(nn.Module):
     vectors: Tensor
 
     def __init__(self, vectors: np.ndarray) -> None:
@@ -36,7 +36,7 @@ class Network(nn.Module):
         self.shapes = nn.Embedding(SHAPES, 8)
         self.words = nn.Sequential(nn.Linear(2 * vectors.shape[1] + 8, WIDTH), nn.ReLU())
         self.context = BiLSTM(WIDTH, WIDTH)
-        self.tags = nn.Sequential(nn.Linear(2 * WIDTH, WIDTH), nn.ReLU(), nn.Linear(WIDTH, len(TAGS)))
+        self.tags = perceptron(2 * WIDTH, WIDTH, len(TAGS))
 
     def forward(self, tokens: Tensor) -> tuple[Tensor, Tensor]:
         pieces = nn.functional.embedding(tokens[:, :, :3], self.vectors).float()
@@ -46,17 +46,15 @@ class Network(nn.Module):
         return self.tags(torch.cat([words, context], 2)), meaning
 
 
-def train(data: Path, out: Path, settings: Settings, command: str) -> Card:
-    training, held_out = teacher.lessons(
-        data, settings.teacher, "tagger", lambda tokens, theirs: (tokens, list(map(_tag, theirs)))
-    )
+def train(data: Path, out: Path, settings: TeacherSettings, command: str) -> Card:
+    training, held_out = teacher.labelled(data, settings.teacher, "tagger", _sample)
     vocabulary, vectors = word_vectors.word_vectors(EMBEDDING)
-    spelling = Spelling(vocabulary)
+    features = TokenFeatures(vocabulary)
     torch.manual_seed(settings.seed)
-    network = Network(vectors)
+    network = TaggerNetwork(vectors)
 
     def predict(batch: Sequence[Sample]) -> tuple[Tensor, Tensor]:
-        logits, _ = network(torch.from_numpy(spelling.batch([tokens for tokens, _ in batch])))
+        logits, _ = network(torch.from_numpy(features.batch([tokens for tokens, _ in batch])))
         tags = nn.utils.rnn.pad_sequence([torch.tensor(tags) for _, tags in batch], True, IGNORED)
         return logits[tags != IGNORED], tags[tags != IGNORED]
 
@@ -71,26 +69,17 @@ def train(data: Path, out: Path, settings: Settings, command: str) -> Card:
         return {"tokens": len(right), "agreement_with_teacher": round(right.float().mean().item(), 3)}
 
     fit(network, training, loss, settings, validate=evaluate, checkpoint=out / CHECKPOINT)
-    card = Card(
-        name="tagger",
-        task="tagging",
-        description="Parts of speech and word vectors for English tokens.",
-        data=teacher.credit(data, len(training), settings.teacher),
-        licence=word_vectors.LICENCE,
-        command=command,
-        settings=asdict(settings),
-        scores={"held_out": evaluate()},
-    )
+    card = KIND.card(command, settings, teacher.credit(data, len(training), settings.teacher), {"held_out": evaluate()})
     return write_model(out, card, {"tagger.onnx": export(network), "vocabulary.txt": "\n".join(vocabulary).encode()})
 
 
-def export(network: Network) -> bytes:
+def export(network: TaggerNetwork) -> bytes:
     axes = {0: "sentence", 1: "token"}
     return graph(network, (torch.ones(2, 3, 4, dtype=torch.long),), {"tokens": axes}, {"logits": axes, "vectors": axes})
 
 
 def _fragment(sample: Sample, chance: random.Random) -> Sample:
-    """A piece such as slides and notes have, and textbooks do not: "Check the backups", "Stored for years"."""
+    """A sentence fragment, which slides have and textbooks lack: "Check the backups", "Stored for years"."""
     tokens, tags = sample
     names = [TAGS[tag] for tag in tags]
     opens = [("VB", "TO"), ("VB", "MD"), ("VBN", "VBZ"), ("JJ", "DT"), ("NN", "DT"), ("NNS", "IN"), ("JJ", "IN")]
@@ -103,10 +92,12 @@ def _fragment(sample: Sample, chance: random.Random) -> Sample:
     return [tokens[start][0].upper() + tokens[start][1:], *tokens[start + 1 : end]], tags[start:end]
 
 
-def _tag(tokens: Span | None) -> int:
+def _sample(tokens: list[str], theirs: list[Span | None]) -> Sample:
+    return tokens, [_tag(span) if span else 0 for span in theirs]
+
+
+def _tag(tokens: Span) -> int:
     """One of our tokens may be several of spaCy's: "sense-data" takes the tag of its end, "Ohm's" of its start."""
-    if not tokens:
-        return 0
     token = tokens[-1] if "-" in tokens.text else tokens[0]
     tag = "PUNCT" if token.is_punct else "WH" if token.tag_.startswith("W") else _MERGED.get(token.tag_, token.tag_)
     return TAGS.index(tag) if tag in TAGS else 0

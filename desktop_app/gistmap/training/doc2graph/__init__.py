@@ -2,7 +2,8 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,19 +12,20 @@ import torch
 from torch import Tensor, nn
 
 from gistmap.inference.cards import Card
-from gistmap.inference.tagging import Spelling
+from gistmap.inference.tagging import TokenFeatures
 from gistmap.training import word_vectors
-from gistmap.training.doc2graph_network import Classifier, Generator
-from gistmap.training.exporting import graph, write_model
-from gistmap.training.fitting import CHECKPOINT, Schedule, fit
-from gistmap.training.subjects import Window, read_subjects
-from gistmap.training.textrank import textrank
+from gistmap.training.doc2graph.network import Classifier, Generator
+from gistmap.training.doc2graph.subjects import Excerpt, read_subjects
+from gistmap.training.doc2graph.textrank import textrank
+from gistmap.training.exporting import ModelKind, graph, write_model
+from gistmap.training.fitting import CHECKPOINT, Schedule, batched, fit
 
+DESCRIPTION = "The concepts of an English text and the strengths of their links (Yang et al., 2020)."
 EMBEDDING = 96
 
 
 @dataclass(frozen=True)
-class Settings(Schedule):
+class Doc2GraphSettings(Schedule):
     variant: str
     width: int
     concepts: int
@@ -37,12 +39,12 @@ class Batch(NamedTuple):
     subjects: Tensor
 
 
-def train(data: Path, out: Path, settings: Settings, command: str) -> Card:
+def train(data: Path, out: Path, settings: Doc2GraphSettings, command: str) -> Card:
     splits = read_subjects(data, settings.window)
     subjects = sorted({window.subject for windows in splits.values() for window in windows})
     vocabulary, vectors = word_vectors.word_vectors(EMBEDDING)
-    spelling = Spelling(vocabulary)
-    batches = {name: _batches(windows, subjects, spelling, settings) for name, windows in splits.items()}
+    features = TokenFeatures(vocabulary)
+    batches = {name: _batches(windows, subjects, features, settings) for name, windows in splits.items()}
     torch.manual_seed(settings.seed)
     generator = Generator(vectors, settings.width, settings.concepts, settings.dropout)
     network = Classifier(generator, settings.variant, settings.width, len(subjects))
@@ -51,26 +53,17 @@ def train(data: Path, out: Path, settings: Settings, command: str) -> Card:
         logits, repetition = network(*one[0].inputs)
         return nn.functional.cross_entropy(logits, one[0].subjects) + settings.coverage * repetition
 
-    def validate() -> object:
-        return _evaluate(network, batches["dev"])
-
+    validate = partial(_evaluate, network, batches["dev"])
     schedule = replace(settings, batch=1)  # Each example is a batch already.
     fit(network, batches["train"], loss, schedule, validate=validate, checkpoint=out / CHECKPOINT, best_by="accuracy")
-    is_whole = settings.variant == "doc2graph"
-    card = Card(
-        name=settings.variant,
-        task="graphing" if is_whole else "comparison",
-        description="The concepts of an English text and the strengths of their links (Yang et al., 2020)."
-        if is_whole
-        else "A rival of doc2graph, trained only for its scores.",
-        data=f"{data.name}: {len(splits['train'])} windows of text on {len(subjects)} subjects.",
-        licence=word_vectors.LICENCE,
-        command=command,
-        settings=asdict(settings),
-        scores={name: _evaluate(network, batches[name]) for name in batches},
-    )
-    files = {"doc2graph.onnx": export(generator), "vocabulary.txt": "\n".join(vocabulary).encode()} if is_whole else {}
-    return write_model(out, card, files)
+    task, description, files = "comparison", "A rival of doc2graph, trained only for its scores.", {}
+    if settings.variant == "doc2graph":
+        task, description = "graphing", DESCRIPTION
+        files = {"doc2graph.onnx": export(generator), "vocabulary.txt": "\n".join(vocabulary).encode()}
+    kind = ModelKind(settings.variant, task, description, word_vectors.LICENCE)
+    credit = f"{data.name}: {len(splits['train'])} windows of text on {len(subjects)} subjects."
+    scores = {name: _evaluate(network, batches[name]) for name in batches}
+    return write_model(out, kind.card(command, settings, credit, scores), files)
 
 
 def export(generator: Generator) -> bytes:
@@ -78,17 +71,17 @@ def export(generator: Generator) -> bytes:
     return graph(generator, (torch.ones(2, 3, 4, dtype=torch.long),), {"tokens": {0: "window", 1: "token"}}, outputs)
 
 
-def _batches(windows: list[Window], subjects: list[str], spelling: Spelling, settings: Settings) -> list[Batch]:
-    """Windows of like length go together, which saves the work of padding."""
-    windows = sorted(random.Random(settings.seed).sample(windows, len(windows)), key=lambda w: len(w.tokens) // 20)
+def _batches(
+    windows: list[Excerpt], subjects: list[str], features: TokenFeatures, settings: Doc2GraphSettings
+) -> list[Batch]:
     batches = []
-    for start in range(0, len(windows), settings.batch):
-        texts, labels = zip(*windows[start : start + settings.batch], strict=True)
+    for batch in batched(windows, lambda window: len(window.tokens) // 20, settings):
+        texts, labels = zip(*batch, strict=True)
         if settings.variant == "textrank":
             words, links = zip(*(textrank(tokens, settings.concepts) for tokens in texts), strict=True)
-            inputs = [spelling.batch(words), np.stack(links)]
+            inputs = [features.batch(words), np.stack(links)]
         else:
-            inputs = [spelling.batch(texts)]
+            inputs = [features.batch(texts)]
         batches.append(Batch(tuple(map(torch.from_numpy, inputs)), torch.tensor(list(map(subjects.index, labels)))))
     return batches
 

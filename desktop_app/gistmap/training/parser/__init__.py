@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
 import torch
@@ -14,18 +14,19 @@ from gistmap.inference.cards import Card
 from gistmap.inference.parsing import ROLES, inputs_of
 from gistmap.inference.tagging import TAGS, tagger
 from gistmap.training import teacher
-from gistmap.training.exporting import graph, write_model
-from gistmap.training.fitting import CHECKPOINT, fit
-from gistmap.training.mrd_network import BiLSTM
-from gistmap.training.teacher import IGNORED, Settings
+from gistmap.training.exporting import ModelKind, graph, write_model
+from gistmap.training.fitting import CHECKPOINT, batched, fit
+from gistmap.training.layers import BiLSTM, perceptron
+from gistmap.training.teacher import IGNORED, TeacherSettings
 
+KIND = ModelKind("parser", "parsing", "The head and the role of each token of an English sentence.")
 WIDTH, ARC = 224, 96
 REACH = 20  # Heads further off than this share one bias.
 
 Sample = tuple[list[str], list[tuple[int, int]]]  # The tokens, and the head and role of each.
 
 
-class Network(nn.Module):
+class ParserNetwork(nn.Module):
     def __init__(self, features: int) -> None:
         super().__init__()
         self.tags = nn.Embedding(len(TAGS) + 1, 32)
@@ -34,7 +35,7 @@ class Network(nn.Module):
         self.sides = nn.Sequential(nn.Linear(WIDTH, 4 * ARC), nn.LeakyReLU(0.1))
         self.bilinear = nn.Linear(ARC, ARC)
         self.distances = nn.Parameter(torch.zeros(2 * REACH + 1))
-        self.roles = nn.Sequential(nn.Linear(2 * ARC, ARC), nn.ReLU(), nn.Linear(ARC, len(ROLES)))
+        self.roles = perceptron(2 * ARC, ARC, len(ROLES))
 
     def _logits(self, tags: Tensor, vectors: Tensor, heads: Tensor | None = None) -> tuple[Tensor, Tensor]:
         """The logits of each token's head, and of its role under `heads` or else under the likeliest."""
@@ -56,11 +57,11 @@ class Network(nn.Module):
         return arcs.indices, roles.indices, arcs.values * roles.values
 
 
-def train(data: Path, out: Path, settings: Settings, command: str) -> Card:
-    training, held_out = teacher.lessons(data, settings.teacher, "parser", _sample)
+def train(data: Path, out: Path, settings: TeacherSettings, command: str) -> Card:
+    training, held_out = teacher.labelled(data, settings.teacher, "parser", _sample)
     batches, checks = _batches(training, settings), _batches(held_out, settings)
     torch.manual_seed(settings.seed)
-    network = Network(batches[0][1].shape[2])
+    network = ParserNetwork(batches[0][1].shape[2])
 
     def loss(one: Sequence[tuple[Tensor, ...]], chance: random.Random) -> Tensor:
         tags, vectors, heads, roles = one[0]
@@ -79,20 +80,11 @@ def train(data: Path, out: Path, settings: Settings, command: str) -> Card:
         return {"words": len(right), "teachers_head": same_head, "teachers_head_and_role": same_role}
 
     fit(network, batches, loss, replace(settings, batch=1), validate=evaluate, checkpoint=out / CHECKPOINT)
-    card = Card(
-        name="parser",
-        task="parsing",
-        description="The head and the role of each token of an English sentence.",
-        data=teacher.credit(data, len(training), settings.teacher),
-        licence="MIT",
-        command=command,
-        settings=asdict(settings),
-        scores={"held_out": evaluate()},
-    )
+    card = KIND.card(command, settings, teacher.credit(data, len(training), settings.teacher), {"held_out": evaluate()})
     return write_model(out, card, {"parser.onnx": export(network, batches[0][1].shape[2])})
 
 
-def export(network: Network, features: int) -> bytes:
+def export(network: ParserNetwork, features: int) -> bytes:
     axes, example = {0: "sentence", 1: "token"}, (torch.ones(2, 3, dtype=torch.long), torch.zeros(2, 3, features))
     return graph(network, example, {"tags": axes, "vectors": axes}, dict.fromkeys(("heads", "roles", "sureness"), axes))
 
@@ -109,13 +101,12 @@ def _sample(tokens: list[str], theirs: list[Span | None]) -> Sample:
     return tokens, arcs
 
 
-def _batches(samples: list[Sample], settings: Settings) -> list[tuple[Tensor, ...]]:
-    """Tags, vectors, heads and roles. Sentences of like length go together, which saves the work of padding."""
+def _batches(samples: list[Sample], settings: TeacherSettings) -> list[tuple[Tensor, ...]]:
+    """Tags, vectors, heads and roles."""
     usable = [sample for sample in samples if any(head != IGNORED for head, _ in sample[1])]
-    samples = sorted(random.Random(settings.seed).sample(usable, len(usable)), key=lambda sample: len(sample[0]) // 4)
     batches = []
-    for start in range(0, len(samples), settings.batch):
-        tokens, arcs = zip(*samples[start : start + settings.batch], strict=True)
+    for batch in batched(usable, lambda sample: len(sample[0]) // 4, settings):
+        tokens, arcs = zip(*batch, strict=True)
         inputs = inputs_of(tagger(devices.choose("cpu"))(tokens)).values()
         targets = nn.utils.rnn.pad_sequence([torch.tensor(row) for row in arcs], True, IGNORED)
         batches.append((*map(torch.from_numpy, inputs), *targets.unbind(2)))

@@ -11,30 +11,21 @@ import torch
 from torch import Tensor, nn
 
 from gistmap.training.exporting import graph
-from gistmap.training.mrd_network import GatedRecurrence, Network, ProductScorer, RecurrentScorer
+from gistmap.training.mrd.network import GatedRecurrence, MrdNetwork, ProductScorer, RecurrentScorer
 
 
 @torch.no_grad()
-def export(network: Network) -> dict[str, bytes]:
+def export(network: MrdNetwork) -> dict[str, bytes]:
     ids = torch.tensor([[1, 2, 3], [3, 2, 0]])
     states, mask, views = network.eval().encoder(ids)
     encoded = {"views": {0: "sentence"}, "states": {0: "sentence", 1: "step"}, "mask": {0: "sentence", 1: "word"}}
     picks = {"governors": {0: "row", 1: "column"}, "governed": {0: "row"}, "steps": {0: "kept"}}
-    scorer = network.scorer
+    scorer = _Recurrent(network.scorer) if isinstance(network.scorer, RecurrentScorer) else _Product(network.scorer)
+    example = views, states, mask, torch.tensor([[1, 0, 1], [0, 1, 0]]), torch.tensor([0, 1]), torch.arange(3)
+    outputs = {name: encoded[name] for name in ("states", "mask", "views")}
     return {
-        "encoder.onnx": graph(
-            network.encoder,
-            (ids,),
-            {"ids": {0: "sentence", 1: "word"}},
-            {name: encoded[name] for name in ("states", "mask", "views")},
-        ),
-        "scorer.onnx": graph(
-            _Recurrent(scorer) if isinstance(scorer, RecurrentScorer) else _Product(scorer),
-            (views, states, mask, torch.tensor([[1, 0, 1], [0, 1, 0]]), torch.tensor([0, 1]), torch.arange(3)),
-            encoded | picks,
-            {"logits": picks["governors"]},
-            loops=True,
-        ),
+        "encoder.onnx": graph(network.encoder, (ids,), {"ids": encoded["mask"]}, outputs),
+        "scorer.onnx": graph(scorer, example, encoded | picks, {"logits": picks["governors"]}, loops=True),
     }
 
 
@@ -78,18 +69,10 @@ class _Folded(nn.Module):
         width = cell.w5.in_features
         self.w3_word, self.w4, self.w5 = cell.w3_word, cell.w4, cell.w5
         self.of_view = cell.w3_view.weight.T.clone()
-        (
-            self.of_f,
-            self.of_h_f,
-            self.of_h_view,
-            self.of_gap_f,
-            self.of_gap_view,
-            self.of_bilinear_f,
-            self.of_bilinear_view,
-        ) = (part.clone() for part in cell.w3_rest.weight.T.split([width] * 5 + [1, 1]))
-        self.enter, self.keep, self.candidate, self.leave = (
-            part.clone() for part in cell.lstm_memory.weight.T.chunk(4, 1)
-        )
+        parts = [part.clone() for part in cell.w3_rest.weight.T.split([width] * 5 + [1, 1])]
+        self.of_f, self.of_h_f, self.of_h_view, self.of_gap_f, self.of_gap_view = parts[:5]
+        self.of_bilinear_f, self.of_bilinear_view = parts[5:]
+        self.enter, self.keep, self.candidate, self.leave = map(torch.clone, cell.lstm_memory.weight.T.chunk(4, 1))
         self.lstm_word = cell.lstm_word
 
     def forward(self, views: Tensor, states: Tensor, mask: Tensor) -> Tensor:

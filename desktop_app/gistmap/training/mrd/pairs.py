@@ -4,6 +4,7 @@ import random
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -78,12 +79,8 @@ def sentence_pairs(story: Story, chance: random.Random) -> list[Pair]:
     heads = {0, *(best for _, best, _ in story.matches)}
     drawn = sorted(heads | set(chance.sample(range(story.body), SHORTEST_STORY)))
     matched = {(best, i) for _, best, members in story.matches for i in members}
-    return [
-        (i, j, int(i == 0 or (i, j) in matched or (i < j and story.related[i, j])))
-        for i in drawn
-        for j in drawn
-        if i != j
-    ]
+    pairs = permutations(drawn, 2)
+    return [(i, j, int(i == 0 or (i, j) in matched or (i < j and story.related[i, j]))) for i, j in pairs]
 
 
 PAIRINGS = {"sentences": sentence_pairs, "highlights": highlight_pairs}

@@ -2,7 +2,8 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -14,15 +15,17 @@ from gistmap.inference.cards import Card
 from gistmap.language.wordpieces import WordPieces, padded
 from gistmap.training import word_vectors
 from gistmap.training.corpus import read_records
-from gistmap.training.exporting import write_model
+from gistmap.training.exporting import ModelKind, write_model
 from gistmap.training.fitting import CHECKPOINT, Schedule, fit
-from gistmap.training.mrd_export import export
-from gistmap.training.mrd_network import Network, Sizes
-from gistmap.training.mrd_pairs import PAIRINGS, Story, match_stories
+from gistmap.training.mrd.graphs import export
+from gistmap.training.mrd.network import MrdNetwork, Sizes
+from gistmap.training.mrd.pairs import PAIRINGS, Story, match_stories
+
+DESCRIPTION = "The probability that one English sentence is the parent idea of another (Wei et al., 2019)."
 
 
 @dataclass(frozen=True)
-class Settings(Schedule):
+class MrdSettings(Schedule):
     variant: str
     pairs: str
     embedding: int
@@ -35,7 +38,7 @@ class Settings(Schedule):
     warm_up: int
 
 
-def train(data: Path, out: Path, settings: Settings, command: str) -> Card:
+def train(data: Path, out: Path, settings: MrdSettings, command: str) -> Card:
     records = read_records(data, ("id", "paragraphs", "highlights"))
     vocabulary, vectors = word_vectors.word_vectors(settings.embedding)
     stories = match_stories(records, WordPieces(vocabulary), settings.max_pieces)
@@ -44,39 +47,30 @@ def train(data: Path, out: Path, settings: Settings, command: str) -> Card:
         raise GistmapError(f"{data}: too few stories to hold some out. Give a hundred or more.")
     torch.manual_seed(settings.seed)
     sizes = Sizes(settings.width, settings.hops, settings.gate, settings.dropout)
-    network = Network(vectors, sizes, settings.variant)
+    network = MrdNetwork(vectors, sizes, settings.variant)
     if settings.warm_up:
         # The gated loop costs far more for each pair than a product does, so the encoders learn on that first.
-        cheap = Network(vectors, sizes, "mamg") if settings.variant == "mrd" else network
+        cheap = MrdNetwork(vectors, sizes, "mamg") if settings.variant == "mrd" else network
         _fit(cheap, splits, replace(settings, epochs=settings.warm_up, story_pairs=1000), out / f"warm-up-{CHECKPOINT}")
         network.encoder.load_state_dict(cheap.encoder.state_dict(), strict=False)
     _fit(network, splits, settings, out / CHECKPOINT)
-    card = Card(
-        name=settings.variant,
-        task="governing",
-        description="The probability that one English sentence is the parent idea of another (Wei et al., 2019).",
-        data=f"{data.name}: {len(splits['train'])} stories for training, {len(splits['validation'])} for validation "
-        f"and {len(splits['test'])} for testing. Pairs are labelled by TF-IDF matching, not by people.",
-        licence=word_vectors.LICENCE,
-        command=command,
-        settings=asdict(settings),
-        scores={"held_out_pairs": _evaluate(network, splits["test"], settings)},
-    )
+    counts = "{} stories for training, {} for validation and {} for testing".format(*map(len, splits.values()))
+    credit = f"{data.name}: {counts}. Pairs are labelled by TF-IDF matching, not by people."
+    kind = ModelKind(settings.variant, "governing", DESCRIPTION, word_vectors.LICENCE)
+    card = kind.card(command, settings, credit, {"held_out_pairs": _evaluate(network, splits["test"], settings)})
     return write_model(out, card, export(network) | {"vocabulary.txt": "\n".join(vocabulary).encode()})
 
 
-def _fit(network: Network, splits: dict[str, list[Story]], settings: Settings, checkpoint: Path) -> None:
+def _fit(network: MrdNetwork, splits: dict[str, list[Story]], settings: MrdSettings, checkpoint: Path) -> None:
     def loss(batch: Sequence[Story], chance: random.Random) -> Tensor:
         *inputs, labels = _batch(batch, settings, chance)
         return torch.nn.functional.cross_entropy(network(*inputs), labels)
 
-    def validate() -> object:
-        return _evaluate(network, splits["validation"], settings)
-
+    validate = partial(_evaluate, network, splits["validation"], settings)
     fit(network, splits["train"], loss, settings, validate=validate, checkpoint=checkpoint)
 
 
-def _batch(stories: Sequence[Story], settings: Settings, chance: random.Random) -> tuple[Tensor, ...]:
+def _batch(stories: Sequence[Story], settings: MrdSettings, chance: random.Random) -> tuple[Tensor, ...]:
     """Ids of the sentences in use, then each pair's governor, governed sentence and label."""
     rows: dict[tuple[int, int], int] = {}
     offered = [PAIRINGS[settings.pairs](story, chance) for story in stories]
@@ -89,11 +83,9 @@ def _batch(stories: Sequence[Story], settings: Settings, chance: random.Random) 
 
 
 @torch.no_grad()
-def _evaluate(network: Network, stories: Sequence[Story], settings: Settings) -> dict[str, float]:
-    chance = random.Random(0)
-    batches = (
-        _batch(stories[i : i + settings.batch], settings, chance) for i in range(0, len(stories), settings.batch)
-    )
+def _evaluate(network: MrdNetwork, stories: Sequence[Story], settings: MrdSettings) -> dict[str, float]:
+    chance, size = random.Random(0), settings.batch
+    batches = (_batch(stories[i : i + size], settings, chance) for i in range(0, len(stories), size))
     scored = [(network(*inputs).softmax(1)[:, 1], labels) for *inputs, labels in batches]
     found, labels = (torch.cat(parts).numpy() for parts in zip(*scored, strict=True))
     return {

@@ -14,6 +14,7 @@ import torch
 from torch import Tensor, nn
 
 from gistmap.language.wordpieces import PADDING
+from gistmap.training.layers import BiLSTM, perceptron
 
 
 @dataclass(frozen=True)
@@ -22,21 +23,6 @@ class Sizes:
     hops: int
     gate: int  # Hidden units of the attention and of the gate.
     dropout: float
-
-
-class BiLSTM(nn.Module):
-    """Two plain LSTMs. Reversing by index keeps padding last, and trains faster on a CPU than packing does."""
-
-    def __init__(self, inputs: int, width: int) -> None:
-        super().__init__()
-        self.ahead = nn.LSTM(inputs, width // 2, batch_first=True)
-        self.back = nn.LSTM(inputs, width // 2, batch_first=True)
-
-    def forward(self, words: Tensor, mask: Tensor) -> Tensor:
-        steps = torch.ones_like(mask).cumsum(1)
-        order = (mask.sum(1, keepdim=True) - steps).clamp(min=0).long().unsqueeze(2)
-        back = self.back(words.gather(1, order.expand_as(words)))[0]
-        return torch.cat([self.ahead(words)[0], back.gather(1, order.expand_as(back))], 2)
 
 
 class Perspectives(nn.Module):
@@ -61,7 +47,7 @@ class LastStates(nn.Module):
         return torch.cat([is_last.unsqueeze(1) @ ahead, back[:, :1]], 2)
 
 
-class Encoder(nn.Module):
+class SentenceEncoder(nn.Module):
     vectors: Tensor
 
     def __init__(self, vectors: np.ndarray, sizes: Sizes, variant: str) -> None:
@@ -140,7 +126,7 @@ class ProductScorer(nn.Module):
         super().__init__()
         self.governor = nn.Parameter(torch.randn(views, sizes.width, sizes.width) / sizes.width**0.5)
         self.governed = nn.Parameter(torch.randn(views, sizes.width, sizes.width) / sizes.width**0.5)
-        self.classes = nn.Sequential(nn.Linear(views * sizes.width, sizes.width), nn.ReLU(), nn.Linear(sizes.width, 2))
+        self.classes = perceptron(views * sizes.width, sizes.width, 2)
 
     def forward(self, views: Tensor, states: Tensor, mask: Tensor, governed: Tensor) -> Tensor:
         left = views.transpose(0, 1) @ self.governor
@@ -148,10 +134,10 @@ class ProductScorer(nn.Module):
         return self.classes((left * right).transpose(0, 1).flatten(1))
 
 
-class Network(nn.Module):
+class MrdNetwork(nn.Module):
     def __init__(self, vectors: np.ndarray, sizes: Sizes, variant: str = "mrd") -> None:
         super().__init__()
-        self.encoder = Encoder(vectors, sizes, variant)
+        self.encoder = SentenceEncoder(vectors, sizes, variant)
         views = 1 if variant == "dlmg" else sizes.hops
         self.scorer = RecurrentScorer(sizes) if variant == "mrd" else ProductScorer(sizes, views)
 
