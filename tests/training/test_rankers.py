@@ -8,8 +8,8 @@ torch = pytest.importorskip("torch")
 
 import gistmap
 from gistmap.cli import main
-from gistmap.engines.study.passage import passages_of, tag
-from gistmap.engines.study.term_features import term_features
+from gistmap.engines.study.features.chunks import chunks_of, tag
+from gistmap.engines.study.features.term_features import term_features
 from gistmap.inference import devices
 from gistmap.inference.tagging import tagger
 from gistmap.readers import read_pasted
@@ -61,7 +61,7 @@ def test_a_trained_story_model_changes_the_map(write, tmp_path):
 def test_torch_and_onnx_agree_on_other_sizes(sample):
     device = devices.choose("cpu")
     small, large = (
-        term_features(tag(next(passages_of(document)), tagger(device)), ["the"], tagger(device).rarity)
+        term_features(tag(next(chunks_of(document)), tagger(device)), ["the"], tagger(device).rarity)
         for document in (read_pasted("The valve opens the pipe."), gistmap.read(sample))
     )
     network = TermNetwork([large], 1, 8, 0.1).eval()

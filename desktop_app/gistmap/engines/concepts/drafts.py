@@ -17,8 +17,8 @@ from gistmap.engines.concepts.placing import KIND_OF, placed
 from gistmap.engines.sizes import MOST_CONCEPTS, fitting_concepts
 from gistmap.engines.study.analysis import Analysis
 from gistmap.engines.study.drafts import title_entry
+from gistmap.engines.study.features.scoring import Term
 from gistmap.engines.study.glossary import Labels
-from gistmap.engines.study.scoring import Term
 
 
 def proposed(

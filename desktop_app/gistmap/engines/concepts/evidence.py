@@ -12,8 +12,8 @@ import numpy as np
 from gistmap.core.progress import Progress, silent
 from gistmap.engines import headings
 from gistmap.engines.study.analysis import Analysis
-from gistmap.engines.study.passage import Mention, Passage, passages_of, tag
-from gistmap.engines.study.scoring import Term
+from gistmap.engines.study.features.chunks import Chunk, Mention, chunks_of, tag
+from gistmap.engines.study.features.scoring import Term
 from gistmap.inference.tagging import TAGS, Tagged
 from gistmap.language.agreement import agreeing, looks_plural
 from gistmap.language.relations import Relation, relations
@@ -79,27 +79,27 @@ def evidence_of(analysis: Analysis, progress: Progress = silent) -> Evidence:
 
 def _gathered(analysis: Analysis, progress: Progress) -> Evidence:
     found, done = Evidence(), 0
-    for passage in passages_of(analysis.document):
+    for chunk in chunks_of(analysis.document):
         progress("Finding the links", done / len(analysis.sentences))
-        named = _named(analysis, tag(passage, analysis.models.tagger))
-        _add_graphs(found, analysis, passage, named)
+        named = _named(analysis, tag(chunk, analysis.models.tagger))
+        _add_graphs(found, analysis, chunk, named)
         for row, terms in enumerate(named):
             for span, term in terms.items():
-                if term not in found.spellings and (own := _spelling(passage, row, span)).text == term.label:
+                if term not in found.spellings and (own := _spelling(chunk, row, span)).text == term.label:
                     found.spellings[term] = own
-        for new in _propositions(analysis, passage, named, done):
+        for new in _propositions(analysis, chunk, named, done):
             old = found.propositions[new.start].get(new.end)
             if old is None or new.merit > old.merit:
                 found.propositions[new.start][new.end] = found.propositions[new.end][new.start] = new
-        done += len(passage.placed)
+        done += len(chunk.placed)
     _respell(found)
     return found
 
 
-def _named(analysis: Analysis, passage: Passage) -> list[dict[Span, Term]]:
+def _named(analysis: Analysis, chunk: Chunk) -> list[dict[Span, Term]]:
     """The terms of each sentence, by where they are."""
-    named: list[dict[Span, Term]] = [{} for _ in passage.placed]
-    for key, mentions in passage.mentions.items():
+    named: list[dict[Span, Term]] = [{} for _ in chunk.placed]
+    for key, mentions in chunk.mentions.items():
         term = analysis.glossary.terms.get(analysis.glossary.in_full(key))
         if term and term.is_noun:
             for sentence, start, end in mentions:
@@ -107,9 +107,9 @@ def _named(analysis: Analysis, passage: Passage) -> list[dict[Span, Term]]:
     return named
 
 
-def _add_graphs(found: Evidence, analysis: Analysis, passage: Passage, named: list[dict[Span, Term]]) -> None:
+def _add_graphs(found: Evidence, analysis: Analysis, chunk: Chunk, named: list[dict[Span, Term]]) -> None:
     """Each token that doc2graph points at is widened to the longest phrase around it that the text uses by itself."""
-    starts = [0, *accumulate(map(len, passage.tokens))]
+    starts = [0, *accumulate(map(len, chunk.tokens))]
     widened: list[Term | None] = [None] * starts[-1]
     for offset, terms in zip(starts, named, strict=False):
         plain = [
@@ -117,7 +117,7 @@ def _add_graphs(found: Evidence, analysis: Analysis, passage: Passage, named: li
         ]
         for (start, end), term in sorted(plain, key=lambda item: item[0][1] - item[0][0]):
             widened[offset + start : offset + end] = [term] * (end - start)
-    for graph in analysis.models.doc2graph([token for tokens in passage.tokens for token in tokens]):
+    for graph in analysis.models.doc2graph([token for tokens in chunk.tokens for token in tokens]):
         window = widened[graph.start : graph.start + graph.attention.shape[1]]
         for phrase, share in zip(window, graph.attention.sum(0).tolist(), strict=True):
             if phrase:
@@ -133,18 +133,18 @@ def _add_graphs(found: Evidence, analysis: Analysis, passage: Passage, named: li
 
 
 def _propositions(
-    analysis: Analysis, passage: Passage, named: list[dict[Span, Term]], offset: int
+    analysis: Analysis, chunk: Chunk, named: list[dict[Span, Term]], offset: int
 ) -> Iterator[Proposition]:
     rows = [
         row
-        for row, placed in enumerate(passage.placed)
+        for row, placed in enumerate(chunk.placed)
         if len(named[row]) > 1
-        and len(passage.tokens[row]) <= LONGEST_SENTENCE
+        and len(chunk.tokens[row]) <= LONGEST_SENTENCE
         and not (placed.heading and headings.ASIDE.fullmatch(placed.heading.text))
     ]
-    arcs = analysis.models.parser([Tagged(passage.tags[row], passage.vectors[row]) for row in rows])
+    arcs = analysis.models.parser([Tagged(chunk.tags[row], chunk.vectors[row]) for row in rows])
     for row, parsed in zip(rows, arcs, strict=True):
-        parse = Parse(passage.tokens[row], [TAGS[tag] for tag in passage.tags[row].tolist()], *parsed)
+        parse = Parse(chunk.tokens[row], [TAGS[tag] for tag in chunk.tags[row].tolist()], *parsed)
         for relation in relations(parse, list(named[row])):
             start, end = named[row][relation.start], named[row][relation.end]
             if relation.sureness >= SURE and start is not end:
@@ -156,16 +156,16 @@ def _propositions(
                     if first <= span[0] and span[1] <= last and term not in (start, end)
                 )
                 yield Proposition(
-                    start, end, relation, offset + row, sureness, _spelling(passage, row, relation.start), within
+                    start, end, relation, offset + row, sureness, _spelling(chunk, row, relation.start), within
                 )
 
 
-def _spelling(passage: Passage, row: int, span: Span) -> Spelling:
+def _spelling(chunk: Chunk, row: int, span: Span) -> Spelling:
     """Its number is that of its last word, or of the last before "of"."""
-    letters = passage.letters[row][span[0] : span[1]].partition("O")[0]
+    letters = chunk.letters[row][span[0] : span[1]].partition("O")[0]
     last = span[0] + len(letters) - 1
-    is_plural = TAGS[passage.tags[row][last]] == "NNS" or "&" in letters or looks_plural(passage.tokens[row][last])
-    return Spelling(passage.wording(Mention(row, *span)), is_plural)
+    is_plural = TAGS[chunk.tags[row][last]] == "NNS" or "&" in letters or looks_plural(chunk.tokens[row][last])
+    return Spelling(chunk.wording(Mention(row, *span)), is_plural)
 
 
 def _respell(found: Evidence) -> None:

@@ -9,8 +9,8 @@ from itertools import combinations
 
 from gistmap.engines.concepts.evidence import Evidence, Pair, Proposition
 from gistmap.engines.study.analysis import Analysis
+from gistmap.engines.study.features.scoring import Term
 from gistmap.engines.study.glossary import Labels
-from gistmap.engines.study.scoring import Term
 from gistmap.inference.odds import chances_of
 
 LINKS_A_CONCEPT = 1.3

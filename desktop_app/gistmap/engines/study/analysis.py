@@ -14,11 +14,11 @@ from gistmap.core.document import Document, Heading, Sentence
 from gistmap.core.progress import Progress, silent
 from gistmap.engines import headings
 from gistmap.engines.prose import list_parents, standing_sentences
-from gistmap.engines.study import counting, scoring
+from gistmap.engines.study.features import counting, scoring
+from gistmap.engines.study.features.chunks import Placed, chunks_of
 from gistmap.engines.study.genre import is_report
 from gistmap.engines.study.glossary import Glossary
 from gistmap.engines.study.models import Models
-from gistmap.engines.study.passage import Placed, passages_of
 from gistmap.language.anaphora import ANAPHORIC_OPENING
 from gistmap.language.tfidf import tfidf
 
@@ -82,24 +82,24 @@ def _analysed(document: Document, models: Models, progress: Progress) -> Analysi
     standing = np.array([sentence.start in whole for sentence in document.sentences], bool)
     is_branched = sum(isinstance(block, Heading) and block.level == 1 for block in document.blocks) >= 7
     glossary = Glossary(document.language)
-    for passage in passages_of(document):
+    for chunk in chunks_of(document):
         progress("Finding the key terms", len(placed) / len(document.sentences))
         if document.language == "en":
-            scores = scoring.scores_of(passage, models.tagger, models.rankers)
+            scores = scoring.scores_of(chunk, models.tagger, models.rankers)
         else:
-            scores = counting.scores_of(passage)
+            scores = counting.scores_of(chunk)
         asides, recaps = (
-            np.array([bool(p.heading and kind.fullmatch(p.heading.text)) for p in passage.placed])
+            np.array([bool(p.heading and kind.fullmatch(p.heading.text)) for p in chunk.placed])
             for kind in (headings.ASIDE, headings.RECAP)
         )
-        leads = np.array([is_branched and p.heading is None for p in passage.placed])  # The centre has no room left.
+        leads = np.array([is_branched and p.heading is None for p in chunk.placed])  # The centre has no room left.
         halves = ~standing[len(placed) : len(placed) + len(asides)]
-        glossary.add(scores.terms, passage, len(placed), 3 * asides + 0.5 * halves + 0.1 * (recaps | leads))
-        salience.append(scores.salience - 2 * asides - np.fromiter(_faults(passage.texts), float))
+        glossary.add(scores.terms, chunk, len(placed), 3 * asides + 0.5 * halves + 0.1 * (recaps | leads))
+        salience.append(scores.salience - 2 * asides - np.fromiter(_faults(chunk.texts), float))
         breaks.append(scores.breaks)
         features = None if placed else scores.features
-        placed += passage.placed
-        keys += passage.keys
+        placed += chunk.placed
+        keys += chunk.keys
     kept = features if is_report(placed) else None
     return Analysis(
         document, models, placed, np.hstack(salience), np.hstack(breaks), standing, tfidf(keys), glossary, kept

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from gistmap.engines.study.passage import Placed
-from gistmap.engines.study.sentence_features import REPORTING
+from gistmap.engines.study.features.chunks import Placed
+from gistmap.engines.study.features.sentence_features import REPORTING
 from gistmap.language.wordpieces import DATELINE
 
 # A report quotes people or names many in short paragraphs. Set on the training stories and textbooks.

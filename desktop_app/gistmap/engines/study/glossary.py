@@ -1,4 +1,4 @@
-"""A document's terms, gathered from its passages, and when two of them name the same thing."""
+"""A document's terms, gathered from its chunks, and when two of them name the same thing."""
 
 import re
 from collections import Counter, defaultdict
@@ -9,14 +9,14 @@ from math import log
 import numpy as np
 
 from gistmap.engines.prose import is_label
-from gistmap.engines.study.passage import Passage, key_of
-from gistmap.engines.study.scoring import Term
+from gistmap.engines.study.features.chunks import Chunk, key_of
+from gistmap.engines.study.features.scoring import Term
 from gistmap.language.noun_phrases import LONGEST
 from gistmap.language.words import phrase_key, words
 
 MARKED = 2.5  # What the author's bold or italics add to a term's log odds.
-LISTED = -4.0  # The score of a short item of a list. It rises the more of the passage is lists, as on slides.
-RECURRING = 0.3  # What a term gains as other passages multiply its uses by e.
+LISTED = -4.0  # The score of a short item of a list. It rises the more of the chunk is lists, as on slides.
+RECURRING = 0.3  # What a term gains as other chunks multiply its uses by e.
 STEM = 6  # Words that start with so many of the same letters count as one.
 WEAK = -2.2  # Below this score, a term may not overlap one that the map has.
 FRAGMENT = 1.5  # What a phrase loses if it is only ever part of a longer one.
@@ -39,11 +39,11 @@ class Glossary:
     def in_full(self, key: str) -> str:
         return self._long_forms.get(key, key)
 
-    def add(self, terms: Sequence[Term], passage: Passage, offset: int, unfit: np.ndarray) -> None:
-        """`offset` sentences come before the passage, and `unfit` is what a term loses by having each as its note."""
+    def add(self, terms: Sequence[Term], chunk: Chunk, offset: int, unfit: np.ndarray) -> None:
+        """`offset` sentences come before the chunk, and `unfit` is what a term loses by having each as its note."""
         found = {term.key: term for term in terms}
-        self._add_the_authors(found, passage)
-        self._merge_abbreviations(found, passage)
+        self._add_the_authors(found, chunk)
+        self._merge_abbreviations(found, chunk)
         for term in found.values():
             home = min(term.homes, key=unfit.__getitem__)
             term.score -= unfit[home] + FRAGMENT * (not term.alone)
@@ -56,10 +56,10 @@ class Glossary:
                 term.uses, term.alone, term.score = uses, alone, term.score + growth
             self.terms[term.key] = term
 
-    def _add_the_authors(self, found: dict[str, Term], passage: Passage) -> None:
+    def _add_the_authors(self, found: dict[str, Term], chunk: Chunk) -> None:
         marked = set()
-        listed = LISTED + 3 * sum(placed.paragraph.depth > 0 for placed in passage.placed) / len(passage.placed)
-        for index, placed in enumerate(passage.placed):
+        listed = LISTED + 3 * sum(placed.paragraph.depth > 0 for placed in chunk.placed) / len(chunk.placed)
+        for index, placed in enumerate(chunk.placed):
             text = placed.sentence.text.rstrip(".,;: ")
             if placed.paragraph.depth and len(placed.paragraph.sentences) == 1 and self._reads_as_label(text):
                 term = found.setdefault(self.key(text), Term(self.key(text), text, listed, [index], [index], 1))
@@ -77,8 +77,8 @@ class Glossary:
         found = words(text, self._language) if is_label(text) else []
         return 0 < len(found) <= LONGEST and found[-1].content and bool(_PLAIN.fullmatch(text))
 
-    def _merge_abbreviations(self, found: dict[str, Term], passage: Passage) -> None:
-        for text in passage.texts:
+    def _merge_abbreviations(self, found: dict[str, Term], chunk: Chunk) -> None:
+        for text in chunk.texts:
             for match in _ABBREVIATED.finditer(text):
                 keys = map(self.key, _spelt_out(match[1], text[: match.start()]))
                 if long_form := next((key for key in keys if key in found), None):

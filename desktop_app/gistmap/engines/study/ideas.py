@@ -10,8 +10,8 @@ from gistmap.engines.draft import Entry
 from gistmap.engines.prose import is_label
 from gistmap.engines.sections import NUMBERING
 from gistmap.engines.study.analysis import Analysis
+from gistmap.engines.study.features.scoring import Term
 from gistmap.engines.study.glossary import Labels
-from gistmap.engines.study.scoring import Term
 
 LONGEST_HEADING = 6  # In words.
 _ARTICLE = re.compile(r"^(?i:the|an?) (?=[A-Z])")

@@ -10,7 +10,7 @@ from typing import Any, cast
 
 from gistmap.core.document import Document
 from gistmap.core.kinds import KINDS
-from gistmap.core.mindmap import LAYOUTS, MindMap, Node
+from gistmap.core.mindmap import LAYOUTS, FormerChild, MindMap, Node
 from gistmap.formats.native.checks import are_sane, require, typed
 from gistmap.formats.native.migrations import Json, Member
 
@@ -61,7 +61,8 @@ def unpacked(saved: Json, member: Member, cited: Mapping[str, Document]) -> Mind
 
 
 def _checked(node: Node) -> Node:
-    styles, places = (node.style, *(run.style for run in node.runs)), (node, *node.former_children)
+    styles = (node.style, *(run.style for run in node.runs))
+    places: tuple[Node | FormerChild, ...] = (node, *node.former_children)
     colours = [colour for style in styles for colour in (style.colour, style.fill, style.ink) if colour]
     require(all(re.fullmatch("#[0-9a-f]{6}", c) for c in (*colours, *(p.branch.colour for p in places if p.branch))))
     edges = [0, *(edge for run in node.runs for edge in (run.start, run.end)), len(node.text)]

@@ -15,9 +15,9 @@ from tqdm import tqdm
 
 import gistmap.training.ranker.examples as labelling
 from gistmap.core.errors import GistmapError
-from gistmap.engines.study.passage import Passage
-from gistmap.engines.study.sentence_features import sentence_features
-from gistmap.engines.study.term_features import term_features
+from gistmap.engines.study.features.chunks import Chunk
+from gistmap.engines.study.features.sentence_features import sentence_features
+from gistmap.engines.study.features.term_features import term_features
 from gistmap.inference import devices, tagging
 from gistmap.inference.cards import Card
 from gistmap.training.corpus import read_records
@@ -57,8 +57,8 @@ def train(data: Path, out: Path, settings: RankerSettings, command: str) -> Card
         stories = read_records(data.parent / settings.news, ("paragraphs", "highlights"))[: settings.stories]
     tagger = tagging.tagger(devices.choose("cpu"))
     every = tqdm([*records, *map(labelling.as_section, stories)], "Tagging", disable=None)
-    sections = [(record, passage) for record in every for passage in labelling.tagged(record["body"], tagger)]
-    cues = labelling.cue_words([passage for _, passage in sections])
+    sections = [(record, chunk) for record in every for chunk in labelling.tagged(record["body"], tagger)]
+    cues = labelling.cue_words([chunk for _, chunk in sections])
     files, scores = {"cues.txt": "\n".join(cues).encode()}, {}
 
     def learn(name: str, examples: list[RankerExample]) -> nn.Module:
@@ -68,16 +68,16 @@ def train(data: Path, out: Path, settings: RankerSettings, command: str) -> Card
         return network
 
     terms, sentences, breaks = [], [], []
-    for record, passage in sections:
-        features = term_features(passage, cues, tagger.rarity)
-        labels = labelling.term_labels(record, passage, features, tagger)
+    for record, chunk in sections:
+        features = term_features(chunk, cues, tagger.rarity)
+        labels = labelling.term_labels(record, chunk, features, tagger)
         terms.append(RankerExample(features, labels, held_out=record["book"] == settings.hold_out))
     network = learn("terms", [e for e in terms if e.labels["glossary"].max() == 1 or not e.held_out])
-    for (record, passage), example in zip(sections, terms, strict=True):
+    for (record, chunk), example in zip(sections, terms, strict=True):
         if record["book"]:
-            of_salience, of_breaks = sentence_features(passage, cues, *_terms_found(network, passage, example))
-            sentences.append(RankerExample(of_salience, labelling.sentence_labels(record, passage), example.held_out))
-            breaks.append(RankerExample(of_breaks, labelling.break_labels(passage), example.held_out))
+            of_salience, of_breaks = sentence_features(chunk, cues, *_terms_found(network, chunk, example))
+            sentences.append(RankerExample(of_salience, labelling.sentence_labels(record, chunk), example.held_out))
+            breaks.append(RankerExample(of_breaks, labelling.break_labels(chunk), example.held_out))
     learn("sentences", [example for example in sentences if example.labels["overlap"].any()])
     learn("breaks", [example for example in breaks if example.labels["starts"].any()])
     taught = ", ".join(sorted(books - {settings.hold_out}))
@@ -112,10 +112,10 @@ def _fitted(
 
 
 @torch.no_grad()
-def _terms_found(network: nn.Module, passage: Passage, example: RankerExample) -> tuple[np.ndarray, np.ndarray]:
+def _terms_found(network: nn.Module, chunk: Chunk, example: RankerExample) -> tuple[np.ndarray, np.ndarray]:
     """Each term's chance to be in a glossary, and the sentence that defines it."""
     glossary, _, defining = network(*tensors(example.features))
-    turns = zip(passage.mentions.values(), defining.argmax(1).tolist(), strict=True)
+    turns = zip(chunk.mentions.values(), defining.argmax(1).tolist(), strict=True)
     return glossary.sigmoid().numpy(), np.array([mentions[turn].sentence for mentions, turn in turns])
 
 

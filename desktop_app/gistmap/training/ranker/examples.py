@@ -1,4 +1,4 @@
-"""What the rankers learn from: an author's glossary, summary and headings, as labels on a passage."""
+"""What the rankers learn from: an author's glossary, summary and headings, as labels on a chunk."""
 
 import re
 from collections import Counter
@@ -11,13 +11,13 @@ import torch
 from torch import Tensor
 
 from gistmap.core.progress import silent
-from gistmap.engines.study.passage import Passage, key_of, passages_of, tag
-from gistmap.engines.study.term_features import cue_word, first_mentions, is_complete
+from gistmap.engines.study.features.chunks import Chunk, chunks_of, key_of, tag
+from gistmap.engines.study.features.term_features import cue_word, first_mentions, is_complete
 from gistmap.inference.rankers import Features
 from gistmap.inference.tagging import Tagger
 from gistmap.language.tfidf import content_keys
-from gistmap.readers import passages as reading
 from gistmap.readers.assembly import assemble, titled
+from gistmap.readers.passages import Extract, Passage
 
 CUES = 400
 MARKED_ONLY = 0.3  # The label of a term that its author set in bold and left out of the glossary.
@@ -39,42 +39,42 @@ def as_section(story: Record) -> Record:
     return {"book": None, "body": body, "summary": story["highlights"], **glossary}
 
 
-def tagged(body: Record, tagger: Tagger) -> list[Passage]:
-    def blocks(body: Record, level: int) -> Iterator[reading.Passage]:
-        yield from map(reading.Passage, body["paragraphs"])
+def tagged(body: Record, tagger: Tagger) -> list[Chunk]:
+    def blocks(body: Record, level: int) -> Iterator[Passage]:
+        yield from map(Passage, body["paragraphs"])
         for child in body["children"]:
-            yield reading.Passage(child["title"], level)
+            yield Passage(child["title"], level)
             yield from blocks(child, level + 1)
 
-    extract = titled(reading.Extract(list(blocks(body, 1)), body["title"]))
-    found = passages_of(replace(assemble(extract, "", silent), language="en")) if extract.passages else ()
-    return [passage for passage in found if tag(passage, tagger).mentions]
+    extract = titled(Extract(list(blocks(body, 1)), body["title"]))
+    found = chunks_of(replace(assemble(extract, "", silent), language="en")) if extract.passages else ()
+    return [chunk for chunk in found if tag(chunk, tagger).mentions]
 
 
-def cue_words(passages: Sequence[Passage]) -> list[str]:
+def cue_words(chunks: Sequence[Chunk]) -> list[str]:
     """The commonest words that are not nouns. A noun would tie the networks to a subject, so few are let in."""
     used: Counter[str] = Counter()
-    for passage in passages:
-        pairs = zip(chain(*passage.tokens), "".join(passage.letters), strict=True)
+    for chunk in chunks:
+        pairs = zip(chain(*chunk.tokens), "".join(chunk.letters), strict=True)
         used.update({cue_word(t) for t, letter in pairs if letter not in "NP" or t in ("term", "type", "process")})
     return sorted(used, key=lambda word: (-used[word], word))[:CUES]
 
 
-def term_labels(record: Record, passage: Passage, features: Features, tagger: Tagger) -> dict[str, Tensor]:
+def term_labels(record: Record, chunk: Chunk, features: Features, tagger: Tagger) -> dict[str, Tensor]:
     """Whether each term is in the glossary, and whole in the summary, and which mention defines it (or -1)."""
     listed = {_key(term): MARKED_ONLY for term in record["marked_terms"]} | {_key(t): 1.0 for t in record["key_terms"]}
     summary = tagged({"title": "", "paragraphs": record["summary"], "children": []}, tagger)
     summed_up = {key for p in summary for key, ms in p.mentions.items() if any(all(is_complete(p, m)) for m in ms)}
     definitions = {_key(term): set(content_keys(text, "en")) for term, text in record["definitions"].items()}
-    mentions = first_mentions(passage)
+    mentions = first_mentions(chunk)
     defining = []
-    for term, rows in zip(passage.mentions, features["mentions"], strict=True):
+    for term, rows in zip(chunk.mentions, features["mentions"], strict=True):
         words = definitions[term] - set(content_keys(term, "en")) if term in definitions else set()
-        shared = [len(words.intersection(passage.keys[mentions[row].sentence])) for row in rows] if words else [0]
+        shared = [len(words.intersection(chunk.keys[mentions[row].sentence])) for row in rows] if words else [0]
         defining.append(shared.index(max(shared)) if max(shared) > 1 else -1)
     return {
-        "glossary": torch.tensor([listed.get(term, 0.0) for term in passage.mentions]),
-        "gist": torch.tensor([float(term in summed_up) for term in passage.mentions]),
+        "glossary": torch.tensor([listed.get(term, 0.0) for term in chunk.mentions]),
+        "gist": torch.tensor([float(term in summed_up) for term in chunk.mentions]),
         "defining": torch.tensor(defining),
     }
 
@@ -83,19 +83,19 @@ def _key(term: str) -> str:
     return key_of(re.sub(r"\(.*?\)", "", term))
 
 
-def sentence_labels(record: Record, passage: Passage) -> dict[str, Tensor]:
+def sentence_labels(record: Record, chunk: Chunk) -> dict[str, Tensor]:
     """A sentence's label is the share of its bigrams and words that the summary repeats."""
     summary = key_of(" ".join(record["summary"])).split()
     words, pairs = set(summary), set(pairwise(summary))
     overlaps = [
         (2 * len(pairs.intersection(pairwise(own))) + len(words.intersection(own))) / (3 * len(own) + 12)
-        for own in (key_of(text).split() for text in passage.texts)
+        for own in (key_of(text).split() for text in chunk.texts)
     ]
     return {"overlap": torch.tensor(overlaps)}
 
 
-def break_labels(passage: Passage) -> dict[str, Tensor]:
+def break_labels(chunk: Chunk) -> dict[str, Tensor]:
     """A paragraph that the author put under a new heading starts a topic, and less surely so under a subheading."""
-    rows = [i for i, placed in enumerate(passage.placed) if i and not placed.in_paragraph]
-    starts = [1 / p.heading.level if p.heading and not p.in_section else 0.0 for p in (passage.placed[i] for i in rows)]
+    rows = [i for i, placed in enumerate(chunk.placed) if i and not placed.in_paragraph]
+    starts = [1 / p.heading.level if p.heading and not p.in_section else 0.0 for p in (chunk.placed[i] for i in rows)]
     return {"rows": torch.tensor(rows, dtype=torch.long), "starts": torch.tensor(starts)}

@@ -1,4 +1,4 @@
-"""A passage's terms, sentences and topic breaks as the trained rankers score them."""
+"""A chunk's terms, sentences and topic breaks as the trained rankers score them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,11 +7,11 @@ from statistics import mode
 
 import numpy as np
 
-from gistmap.engines.study.blandness import blandness
+from gistmap.engines.study.features.blandness import blandness
+from gistmap.engines.study.features.chunks import Chunk, Mention, tag
+from gistmap.engines.study.features.sentence_features import sentence_features
+from gistmap.engines.study.features.term_features import is_complete, term_features
 from gistmap.engines.study.genre import is_report
-from gistmap.engines.study.passage import Mention, Passage, tag
-from gistmap.engines.study.sentence_features import sentence_features
-from gistmap.engines.study.term_features import is_complete, term_features
 from gistmap.inference.odds import chances_of
 from gistmap.inference.rankers import Rankers
 from gistmap.inference.tagging import Tagger
@@ -45,36 +45,36 @@ class Scores:
     features: np.ndarray | None = None  # Of each sentence, which the story model reads too.
 
 
-def scores_of(passage: Passage, tagger: Tagger, rankers: Rankers) -> Scores:
-    tag(passage, tagger)
+def scores_of(chunk: Chunk, tagger: Tagger, rankers: Rankers) -> Scores:
+    tag(chunk, tagger)
     terms, chances, homes = [], np.zeros(0), np.zeros(0, int)
-    if passage.mentions:
-        listed, gist, defining = rankers("terms", term_features(passage, rankers.cues, tagger.rarity))
+    if chunk.mentions:
+        listed, gist, defining = rankers("terms", term_features(chunk, rankers.cues, tagger.rarity))
         turns = np.argsort(-defining, kind="stable").tolist()
-        discount = GIST_OF_A_REPORT if is_report(passage.placed) else GIST
+        discount = GIST_OF_A_REPORT if is_report(chunk.placed) else GIST
         scores = np.logaddexp(listed, gist.clip(None, 1) - discount)
-        rows = zip(passage.mentions, listed.tolist(), scores.tolist(), turns, strict=True)
-        terms = [_term(passage, tagger.rarity, *row) for row in rows]
+        rows = zip(chunk.mentions, listed.tolist(), scores.tolist(), turns, strict=True)
+        terms = [_term(chunk, tagger.rarity, *row) for row in rows]
         chances, homes = chances_of(listed), np.array([term.homes[0] for term in terms])
-    features, break_features = sentence_features(passage, rankers.cues, chances, homes)
+    features, break_features = sentence_features(chunk, rankers.cues, chances, homes)
     (salience,), (breaks,) = rankers("sentences", features), rankers("breaks", break_features)
     return Scores(terms, salience, breaks, features["values"])
 
 
 def _term(
-    passage: Passage, rarity: Callable[[str], float], key: str, listed: float, score: float, turns: list[int]
+    chunk: Chunk, rarity: Callable[[str], float], key: str, listed: float, score: float, turns: list[int]
 ) -> Term:
-    mentions = passage.mentions[key]
+    mentions = chunk.mentions[key]
     best = [mentions[turn] for turn in turns if turn < len(mentions)]
-    alone = sum(all(is_complete(passage, mention)) for mention in mentions)
-    is_noun = any(passage.letters[s][end - 1] in "NP" for s, _, end in best)
+    alone = sum(all(is_complete(chunk, mention)) for mention in mentions)
+    is_noun = any(chunk.letters[s][end - 1] in "NP" for s, _, end in best)
     homes, uses = [m.sentence for m in best], [m.sentence for m in mentions]
     if listed < UNSURE:
-        score -= min(1, (UNSURE - listed) / 2.5) * blandness(passage, mentions, alone, rarity)
-    return Term(key, _label(passage, best[0], mentions), score, homes, uses, alone, is_noun)
+        score -= min(1, (UNSURE - listed) / 2.5) * blandness(chunk, mentions, alone, rarity)
+    return Term(key, _label(chunk, best[0], mentions), score, homes, uses, alone, is_noun)
 
 
-def _label(passage: Passage, defined: Mention, mentions: list[Mention]) -> str:
+def _label(chunk: Chunk, defined: Mention, mentions: list[Mention]) -> str:
     """As it is spelt where it is defined, with the capitals that it mostly has inside a sentence."""
-    inside = [passage.wording(mention) for mention in (defined, *mentions) if mention.start]
-    return mode(text for text in inside if text.lower() == inside[0].lower()) if inside else passage.wording(defined)
+    inside = [chunk.wording(mention) for mention in (defined, *mentions) if mention.start]
+    return mode(text for text in inside if text.lower() == inside[0].lower()) if inside else chunk.wording(defined)

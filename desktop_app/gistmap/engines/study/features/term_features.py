@@ -1,4 +1,4 @@
-"""What the term ranker sees: each candidate's use in the passage, and the words around each mention of it."""
+"""What the term ranker sees: each candidate's use in the chunk, and the words around each mention of it."""
 
 import re
 from collections import Counter, defaultdict
@@ -7,7 +7,7 @@ from math import log, log1p
 
 import numpy as np
 
-from gistmap.engines.study.passage import Mention, Passage, key_of, unit
+from gistmap.engines.study.features.chunks import Chunk, Mention, key_of, unit
 from gistmap.inference.rankers import Features
 from gistmap.inference.tagging import TAGS
 from gistmap.language.wordpieces import PLAIN_PUNCTUATION
@@ -21,56 +21,56 @@ def cue_word(token: str) -> str:
     return token.lower().translate(PLAIN_PUNCTUATION)
 
 
-def cue_ids(passage: Passage, cues: Sequence[str]) -> list[list[int]]:
+def cue_ids(chunk: Chunk, cues: Sequence[str]) -> list[list[int]]:
     """A common word is known by itself and any other by its tag. 0 is beyond the sentence."""
     ids = {cue: 1 + len(TAGS) + i for i, cue in enumerate(cues)}
     return [
         [ids.get(cue_word(token), 1 + tag) for token, tag in zip(tokens, tags.tolist(), strict=True)]
-        for tokens, tags in zip(passage.tokens, passage.tags, strict=True)
+        for tokens, tags in zip(chunk.tokens, chunk.tags, strict=True)
     ]
 
 
-def first_mentions(passage: Passage) -> list[Mention]:
-    return [mention for mentions in passage.mentions.values() for mention in mentions[:MENTIONS]]
+def first_mentions(chunk: Chunk) -> list[Mention]:
+    return [mention for mentions in chunk.mentions.values() for mention in mentions[:MENTIONS]]
 
 
-def term_features(passage: Passage, cues: Sequence[str], rarity: Callable[[str], float]) -> Features:
-    """Terms are in the order of `passage.mentions`, and mentions in that of `first_mentions`."""
-    padded = [[0] * AROUND + ids + [0] * AROUND for ids in cue_ids(passage, cues)]
-    tags = [(1 + tags).tolist() for tags in passage.tags]
+def term_features(chunk: Chunk, cues: Sequence[str], rarity: Callable[[str], float]) -> Features:
+    """Terms are in the order of `chunk.mentions`, and mentions in that of `first_mentions`."""
+    padded = [[0] * AROUND + ids + [0] * AROUND for ids in cue_ids(chunk, cues)]
+    tags = [(1 + tags).tolist() for tags in chunk.tags]
     contexts = [
         [*padded[s][a : a + AROUND], *padded[s][b + AROUND : b + 2 * AROUND], tags[s][a], tags[s][b - 1]]
-        for s, a, b in first_mentions(passage)
+        for s, a, b in first_mentions(chunk)
     ]
-    counts = np.array([min(MENTIONS, len(mentions)) for mentions in passage.mentions.values()])
-    firsts = [mentions[0] for mentions in passage.mentions.values()]
-    ends = np.array([[passage.vectors[s][a], passage.vectors[s][b - 1]] for s, a, b in firsts])
-    whole = unit(unit(np.array([vectors.sum(0) for vectors in passage.vectors])).sum(0))
+    counts = np.array([min(MENTIONS, len(mentions)) for mentions in chunk.mentions.values()])
+    firsts = [mentions[0] for mentions in chunk.mentions.values()]
+    ends = np.array([[chunk.vectors[s][a], chunk.vectors[s][b - 1]] for s, a, b in firsts])
+    whole = unit(unit(np.array([vectors.sum(0) for vectors in chunk.vectors])).sum(0))
     return {
         "contexts": np.array(contexts, np.int64),
-        "places": np.array(list(_places(passage)), np.float32),
+        "places": np.array(list(_places(chunk)), np.float32),
         "mentions": (counts.cumsum() - counts)[:, None] + np.minimum(np.arange(MENTIONS), counts[:, None] - 1),
-        "uses": np.hstack([list(_uses(passage, rarity)), unit(ends) @ whole]).astype(np.float32),
+        "uses": np.hstack([list(_uses(chunk, rarity)), unit(ends) @ whole]).astype(np.float32),
         "vectors": ends.reshape(len(ends), -1).astype(np.float32),
     }
 
 
-def is_complete(passage: Passage, mention: Mention) -> tuple[bool, bool]:
+def is_complete(chunk: Chunk, mention: Mention) -> tuple[bool, bool]:
     """Whether the phrase really starts there, and whether it really ends there."""
-    letters = f" {passage.letters[mention.sentence]} "
+    letters = f" {chunk.letters[mention.sentence]} "
     return letters[mention.start] not in "NPA", letters[mention.end + 1] not in "NP"
 
 
-def _places(passage: Passage) -> Iterator[list[float]]:
-    defining = [bool(_DEFINING.search(text)) for text in passage.texts]
-    headings = {heading: f" {key_of(heading.text)} " for heading in {p.heading for p in passage.placed} if heading}
-    for key, mentions in passage.mentions.items():
+def _places(chunk: Chunk) -> Iterator[list[float]]:
+    defining = [bool(_DEFINING.search(text)) for text in chunk.texts]
+    headings = {heading: f" {key_of(heading.text)} " for heading in {p.heading for p in chunk.placed} if heading}
+    for key, mentions in chunk.mentions.items():
         for turn, mention in enumerate(mentions[:MENTIONS]):
             index, start, end = mention
-            placed, length = passage.placed[index], len(passage.tokens[index])
+            placed, length = chunk.placed[index], len(chunk.tokens[index])
             soon = sum(0 < later.sentence - index <= 5 for later in mentions[turn + 1 : turn + 8])
             yield [
-                *is_complete(passage, mention),
+                *is_complete(chunk, mention),
                 turn == 0,
                 log1p(turn),
                 log1p(index - mentions[turn - 1].sentence) if turn else 0,
@@ -81,26 +81,26 @@ def _places(passage: Passage) -> Iterator[list[float]]:
                 log1p(placed.in_section),
                 defining[index],
                 placed.heading is not None and f" {key} " in headings[placed.heading],
-                passage.texts[index].endswith("?"),
+                chunk.texts[index].endswith("?"),
             ]
 
 
-def _uses(passage: Passage, rarity: Callable[[str], float]) -> Iterator[list[float]]:
-    title = f" {key_of(passage.title)} "
-    headings = {key_of(heading.text) for heading in {placed.heading for placed in passage.placed} if heading}
+def _uses(chunk: Chunk, rarity: Callable[[str], float]) -> Iterator[list[float]]:
+    title = f" {key_of(chunk.title)} "
+    headings = {key_of(heading.text) for heading in {placed.heading for placed in chunk.placed} if heading}
     in_headings = f" {' | '.join(headings)} "
-    words = Counter(word for tokens in passage.tokens for word in key_of(" ".join(tokens)).split())
+    words = Counter(word for tokens in chunk.tokens for word in key_of(" ".join(tokens)).split())
     longer: dict[str, list[int]] = defaultdict(list)  # How often each longer candidate that holds this one is used.
-    for key, mentions in passage.mentions.items():
+    for key, mentions in chunk.mentions.items():
         if " " in key:
             for part in (key.partition(" ")[2], key.rpartition(" ")[0]):
                 longer[part].append(len(mentions))
-    size = len(passage.placed)
-    for key, mentions in passage.mentions.items():
+    size = len(chunk.placed)
+    for key, mentions in chunk.mentions.items():
         index, start, end = mentions[0]
-        tokens, letters = passage.tokens[index][start:end], passage.letters[index][start:end]
-        complete = sum(all(is_complete(passage, mention)) for mention in mentions)
-        inner = [passage.tokens[s][a][0].isupper() for s, a, _ in mentions if a]
+        tokens, letters = chunk.tokens[index][start:end], chunk.letters[index][start:end]
+        complete = sum(all(is_complete(chunk, mention)) for mention in mentions)
+        inner = [chunk.tokens[s][a][0].isupper() for s, a, _ in mentions if a]
         rarities, parts, count = [rarity(token) for token in tokens], key.split() or [key], len(mentions)
         yield [
             log(count),

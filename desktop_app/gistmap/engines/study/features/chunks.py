@@ -37,7 +37,7 @@ class Mention(NamedTuple):
 
 
 @dataclass(eq=False)
-class Passage:
+class Chunk:
     title: str
     placed: Sequence[Placed]
     language: str
@@ -83,21 +83,21 @@ def key_of(text: str) -> str:
     return " ".join(noun_phrases.stem(text[a:b]) for a, b in token_spans(text) if text[b - 1].isalnum() or b > a + 1)
 
 
-def passages_of(document: Document) -> Iterator[Passage]:
+def chunks_of(document: Document) -> Iterator[Chunk]:
     is_long = sum(len(sentence.text) for sentence in document.sentences) > GREATEST_LENGTH
     title, run, length = document.title, list[Placed](), 0
     for placed in _placed(document):
         chapter = placed.heading if placed.heading and placed.heading.level == 1 and not placed.in_section else None
         room = USUAL_LENGTH // 4 if chapter else USUAL_LENGTH if not placed.in_section else 1.5 * USUAL_LENGTH
         if len(run) == MOST_SENTENCES or (is_long and length > room):
-            yield Passage(title, run, document.language)
+            yield Chunk(title, run, document.language)
             run, length = [], 0
         if is_long and chapter and not run:
             title = chapter.text
         run.append(placed)
         length += len(placed.sentence.text)
     if run:
-        yield Passage(title, run, document.language)
+        yield Chunk(title, run, document.language)
 
 
 def _placed(document: Document) -> Iterator[Placed]:
@@ -117,14 +117,14 @@ def _tokens(text: str) -> list[tuple[int, int]]:
     return sorted(spans + addresses)[:MOST_TOKENS]
 
 
-def tag(passage: Passage, tagger: Tagger) -> Passage:
-    passage.spans = [_tokens(text) for text in passage.texts]
-    passage.tokens = [[text[a:b] for a, b in spans] for text, spans in zip(passage.texts, passage.spans, strict=True)]
-    for index, (tokens, tagged) in enumerate(zip(passage.tokens, tagger(passage.tokens), strict=True)):
-        passage.tags.append(tagged.tags)
-        passage.vectors.append(tagged.vectors)
-        passage.letters.append(noun_phrases.letters_of(tokens, [TAGS[tag] for tag in tagged.tags.tolist()]))
+def tag(chunk: Chunk, tagger: Tagger) -> Chunk:
+    chunk.spans = [_tokens(text) for text in chunk.texts]
+    chunk.tokens = [[text[a:b] for a, b in spans] for text, spans in zip(chunk.texts, chunk.spans, strict=True)]
+    for index, (tokens, tagged) in enumerate(zip(chunk.tokens, tagger(chunk.tokens), strict=True)):
+        chunk.tags.append(tagged.tags)
+        chunk.vectors.append(tagged.vectors)
+        chunk.letters.append(noun_phrases.letters_of(tokens, [TAGS[tag] for tag in tagged.tags.tolist()]))
         stems = [noun_phrases.stem(token) for token in tokens]
-        for start, end in noun_phrases.spans(tokens, passage.letters[-1]):
-            passage.mentions.setdefault(" ".join(stems[start:end]), []).append(Mention(index, start, end))
-    return passage
+        for start, end in noun_phrases.spans(tokens, chunk.letters[-1]):
+            chunk.mentions.setdefault(" ".join(stems[start:end]), []).append(Mention(index, start, end))
+    return chunk

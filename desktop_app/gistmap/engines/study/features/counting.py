@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gistmap.engines.study.passage import Passage
-from gistmap.engines.study.scoring import Scores, Term
+from gistmap.engines.study.features.chunks import Chunk
+from gistmap.engines.study.features.scoring import Scores, Term
 from gistmap.language.identifying import UNSPACED
 from gistmap.language.words import WordSpan, words
 
@@ -25,16 +25,16 @@ class _Mention(NamedTuple):
     is_whole: bool  # No content word touches either end.
 
 
-def scores_of(passage: Passage) -> Scores:
+def scores_of(chunk: Chunk) -> Scores:
     uses: dict[str, list[int]] = defaultdict(list)
     found: dict[str, list[_Mention]] = defaultdict(list)
-    for index, text in enumerate(passage.texts):
-        for mention in _mentions(text, passage.language):
+    for index, text in enumerate(chunk.texts):
+        for mention in _mentions(text, chunk.language):
             uses[mention.key].append(index)
             found[mention.key].append(mention)
-    terms = [_term(key, mentions, uses[key], passage.language) for key, mentions in found.items()]
-    central = passage.cosines.mean(1)
-    opens = np.array([0.4 * (placed.in_paragraph == 0) + 0.4 * (placed.in_section == 0) for placed in passage.placed])
+    terms = [_term(key, mentions, uses[key], chunk.language) for key, mentions in found.items()]
+    central = chunk.cosines.mean(1)
+    opens = np.array([0.4 * (placed.in_paragraph == 0) + 0.4 * (placed.in_section == 0) for placed in chunk.placed])
     return Scores(terms, 0.5 * (central - central.mean()) / (central.std() + 1e-9) + opens, np.full(len(opens), -1.5))
 
 

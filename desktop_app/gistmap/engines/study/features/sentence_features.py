@@ -8,8 +8,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from gistmap.engines.study.passage import Passage, unit
-from gistmap.engines.study.term_features import cue_ids
+from gistmap.engines.study.features.chunks import Chunk, unit
+from gistmap.engines.study.features.term_features import cue_ids
 from gistmap.inference.rankers import Features
 from gistmap.inference.tagging import TAGS
 from gistmap.language.tfidf import content_keys
@@ -36,31 +36,31 @@ _WINDOWS = (1, 3, 6, 12, 25)
 
 
 def sentence_features(
-    passage: Passage, cues: Sequence[str], terms: np.ndarray, homes: np.ndarray
+    chunk: Chunk, cues: Sequence[str], terms: np.ndarray, homes: np.ndarray
 ) -> tuple[Features, Features]:
     """For salience, and for topic breaks.
 
     `terms` is the chance that each candidate is a key term, and `homes` the sentence that defines it.
     """
-    openings = np.array([[*ids, 0, 0][:3] + ids[-1:] for ids in cue_ids(passage, cues)], np.int64)
+    openings = np.array([[*ids, 0, 0][:3] + ids[-1:] for ids in cue_ids(chunk, cues)], np.int64)
     contexts = np.hstack([openings, np.roll(openings[:, ::3], 1, 0)])
-    wording, novelty = np.array(list(map(_wording, passage.texts, passage.tags))).T, _recurrence(passage)
-    salience = [*_standing_out(passage, terms, homes), *wording, *novelty, *_setting(passage)]
+    wording, novelty = np.array(list(map(_wording, chunk.texts, chunk.tags))).T, _recurrence(chunk)
+    salience = [*_standing_out(chunk, terms, homes), *wording, *novelty, *_setting(chunk)]
     # Breaks know nothing of headings, which they stand in for.
-    lengths = np.log([[len(p.paragraph.sentences), len(p.sentence.text)] for p in passage.placed])
-    breaks = [*_cohesion(passage), *wording, *lengths.T, *np.roll(lengths, 1, 0).T, *novelty, *np.roll(novelty, -1, 1)]
-    breaks += _turnover(passage, terms, homes)
+    lengths = np.log([[len(p.paragraph.sentences), len(p.sentence.text)] for p in chunk.placed])
+    breaks = [*_cohesion(chunk), *wording, *lengths.T, *np.roll(lengths, 1, 0).T, *novelty, *np.roll(novelty, -1, 1)]
+    breaks += _turnover(chunk, terms, homes)
     return _rows(contexts, salience), _rows(contexts, breaks)
 
 
-def _standing_out(passage: Passage, terms: np.ndarray, homes: np.ndarray) -> list[np.ndarray]:
-    size, cosines = len(passage.placed), passage.cosines
-    lengths = np.array([len(tokens) for tokens in passage.tokens])
+def _standing_out(chunk: Chunk, terms: np.ndarray, homes: np.ndarray) -> list[np.ndarray]:
+    size, cosines = len(chunk.placed), chunk.cosines
+    lengths = np.array([len(tokens) for tokens in chunk.tokens])
     named = np.zeros((2, size))
-    for chance, mentions in zip(terms.tolist(), passage.mentions.values(), strict=True):
+    for chance, mentions in zip(terms.tolist(), chunk.mentions.values(), strict=True):
         for index in {mention.sentence for mention in mentions}:
             named[:, index] = named[0, index] + chance, max(named[1, index], chance)
-    sections = np.cumsum([placed.in_section == 0 for placed in passage.placed])
+    sections = np.cumsum([placed.in_section == 0 for placed in chunk.placed])
     together = sections[:, None] == sections
     central, earlier = cosines.mean(1), np.tril(cosines, -1)
     return [
@@ -78,18 +78,18 @@ def _standing_out(passage: Passage, terms: np.ndarray, homes: np.ndarray) -> lis
         np.triu(cosines, 1).sum(1) - earlier.sum(1),
         np.r_[0, cosines.diagonal(1)],
         np.r_[cosines.diagonal(1), 0],
-        (passage.meanings @ passage.meanings.T).clip(0).mean(1),
+        (chunk.meanings @ chunk.meanings.T).clip(0).mean(1),
         *named,
         named[0] / lengths,
         np.bincount(homes, terms, size),
     ]
 
 
-def _cohesion(passage: Passage) -> list[np.ndarray]:
+def _cohesion(chunk: Chunk) -> list[np.ndarray]:
     """How alike the text is on either side of each sentence."""
-    size = len(passage.placed)
+    size = len(chunk.placed)
     columns = [np.log1p(np.arange(size)), np.log1p(np.arange(size))[::-1], np.full(size, np.log(size))]
-    for cosines in (passage.cosines, passage.meanings @ passage.meanings.T):
+    for cosines in (chunk.cosines, chunk.meanings @ chunk.meanings.T):
         sums = np.pad(cosines.cumsum(0).cumsum(1), (1, 0))
         here = np.arange(size)
         for window in _WINDOWS:
@@ -102,11 +102,11 @@ def _cohesion(passage: Passage) -> list[np.ndarray]:
     return columns
 
 
-def _turnover(passage: Passage, terms: np.ndarray, homes: np.ndarray) -> list[np.ndarray]:
+def _turnover(chunk: Chunk, terms: np.ndarray, homes: np.ndarray) -> list[np.ndarray]:
     """Around each sentence: the terms that come, go or start a burst of use, and those that run on across it."""
-    size = len(passage.placed)
+    size = len(chunk.placed)
     first, last, bursts, bridges = np.zeros((4, size))
-    for chance, mentions in zip(terms.tolist(), passage.mentions.values(), strict=True):
+    for chance, mentions in zip(terms.tolist(), chunk.mentions.values(), strict=True):
         uses = sorted({mention.sentence for mention in mentions})
         first[uses[0]] += chance
         last[uses[-1]] += chance
@@ -135,13 +135,13 @@ def _wording(text: str, tags: np.ndarray) -> list[float]:
     return [*(np.bincount(tags, minlength=len(TAGS)) / len(tags)), *(bool(sign.search(text)) for sign in _SIGNS)]
 
 
-def _recurrence(passage: Passage) -> np.ndarray:
-    """How common a sentence's words and pairs of words are in the passage, and how many it brings in for later use."""
-    words = Counter(key for keys in passage.keys for key in set(keys))
-    pairs = Counter(pair for keys in passage.keys for pair in set(pairwise(keys)))
+def _recurrence(chunk: Chunk) -> np.ndarray:
+    """How common a sentence's words and pairs of words are in the chunk, and how many it brings in for later use."""
+    words = Counter(key for keys in chunk.keys for key in set(keys))
+    pairs = Counter(pair for keys in chunk.keys for pair in set(pairwise(keys)))
     last: dict[str, int] = {}
     rows = []
-    for index, keys in enumerate(passage.keys):
+    for index, keys in enumerate(chunk.keys):
         count = max(1, len(keys))
         fresh = sum(np.log(words[key]) for key in dict.fromkeys(keys) if key not in last)
         away = sum(index - last.get(key, -99) > 8 for key in keys)
@@ -151,16 +151,16 @@ def _recurrence(passage: Passage) -> np.ndarray:
     return np.array(rows).T
 
 
-def _setting(passage: Passage) -> np.ndarray:
-    title = set(content_keys(passage.title, passage.language))
-    paragraphs = np.cumsum([placed.in_paragraph == 0 for placed in passage.placed])
+def _setting(chunk: Chunk) -> np.ndarray:
+    title = set(content_keys(chunk.title, chunk.language))
+    paragraphs = np.cumsum([placed.in_paragraph == 0 for placed in chunk.placed])
     rows = []
-    for index, (placed, keys) in enumerate(zip(passage.placed, passage.keys, strict=True)):
-        heading = set(content_keys(placed.heading.text, passage.language)) if placed.heading else set()
+    for index, (placed, keys) in enumerate(zip(chunk.placed, chunk.keys, strict=True)):
+        heading = set(content_keys(placed.heading.text, chunk.language)) if placed.heading else set()
         shared = [len(words.intersection(keys)) / max(1, len(words)) for words in (title, heading)]
-        others = passage.meanings[paragraphs == paragraphs[index]]
+        others = chunk.meanings[paragraphs == paragraphs[index]]
         count = len(placed.paragraph.sentences)
         place = [placed.in_paragraph == 0, placed.in_paragraph == count - 1, placed.heading is None]
         sizes = np.log1p([placed.in_paragraph, placed.in_section, count, placed.heading.level if placed.heading else 0])
-        rows.append([*shared, *place, *sizes, passage.meanings[index] @ unit(others.sum(0))])
+        rows.append([*shared, *place, *sizes, chunk.meanings[index] @ unit(others.sum(0))])
     return np.array(rows).T
