@@ -2,6 +2,7 @@
 
 import pptx
 import pytest
+from PIL import Image
 from reportlab.pdfgen.canvas import Canvas
 
 import gistmap
@@ -57,6 +58,10 @@ def test_the_command_line_names_the_option(deck, capsys, command, asked):
          '<aside class="notes">{}</aside></section></div>'),
         ("a.md", "{}\n\n::: notes\n{}\n:::\n"),
         ("a.md", "{}\n\n::: {{.notes}}\n\n{}\n\n:::\n"),
+        ("a.md", "{}\n\n  :::: {{#a .notes}} \n::: incremental\n:::\n{}\n::::\n"),
+        ("a.md", "{}\n\nNote: {}\n\n---\n"),
+        ("a.md", "---\ntheme: sky\n---\n\n\n---\n{}\nnotes:\n\n{}\n"),
+        ("a.md", "---\nmarp: true\n---\n<!-- _class: lead -->\n{} <!--\n\n{}\n-->\n"),
         ("a.md", "{}\n\n???\n{}\n\n---\n"),
     ],
 )  # fmt: skip
@@ -72,6 +77,7 @@ def test_the_notes_of_slides_on_the_web(write, listed, name, content):
     [
         ("a.md", "%%{}\n\nAnd more.%%"),
         ("a.md", "<!-- {} -->"),
+        ("a.md", ". <!--\n\n{}\n\n-->"),
         ("a.md", "{{>>{}<<}}"),
         ("a.html", "<!-- {} -->"),
         ("a.html", "<p hidden>{}</p>"),
@@ -86,6 +92,12 @@ def test_comments_and_hidden_text(write, listed, name, private):
 
 def test_question_marks_open_no_notes_outside_slides(write, listed):
     assert listed(write("a.md", f"???\n\n???\n\n{SHOWN}")) == [SHOWN]
+
+
+@pytest.mark.parametrize("before", ["", "Ice\n---\n\n", f"{SHOWN * 20}\n\n---\n\n"])
+def test_a_note_to_the_reader_of_a_text_is_read(write, before):
+    document = gistmap.read(write("a.md", f"{before}{SHOWN}\n\nNote: ice is slippery."))
+    assert "slippery" in document.text
 
 
 def test_percent_signs_in_code_open_no_comment(write, listed):
@@ -131,3 +143,27 @@ def test_printed_notes_pages(tmp_path, is_handout):
     document = gistmap.read(path)
     assert SHOWN in document.text
     assert (PRIVATE in document.text, document.has_unread_speaker_notes) == (is_handout, not is_handout)
+
+
+@pytest.mark.parametrize("creator", ["Microsoft® PowerPoint® 2019", "Impress", "Writer"])
+def test_a_single_notes_page_is_told_by_its_maker(tmp_path, creator):
+    canvas = Canvas(str(path := tmp_path / "a.pdf"), pagesize=(540, 720))
+    canvas.setCreator(creator)
+    canvas.rect(90, 396, 360, 270)
+    canvas.drawString(100, 560, SHOWN)
+    canvas.drawString(100, 300, PRIVATE)
+    canvas.save()
+    assert (PRIVATE in gistmap.read(path).text) == (creator == "Writer")
+
+
+def test_notes_under_slides_that_are_pictures(tmp_path):
+    canvas = Canvas(str(path := tmp_path / "a.pdf"), pagesize=(540, 720))
+    canvas.setTitle("Microsoft PowerPoint - ice.pptx")
+    for _ in range(2):
+        canvas.drawInlineImage(Image.new("RGB", (4, 3)), 90, 396, 360, 270)
+        canvas.drawString(100, 300, PRIVATE)
+        canvas.showPage()
+    canvas.save()
+    with pytest.raises(gistmap.GistmapError, match="notes"):
+        gistmap.read(path)
+    assert PRIVATE in gistmap.read(path, speaker_notes=True).text

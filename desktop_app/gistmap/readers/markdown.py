@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from statistics import median
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
@@ -18,6 +19,14 @@ from gistmap.readers.structure import implicit_headings
 _ITEM = r"(?:[-*+]|\d{1,9}[.)])[ \t]"
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(\s*[\w-]+:.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)", re.S)
 _TITLE = re.compile(r"^title:[ \t]*[\"']?(.*?)[\"']?$", re.M | re.I)
+_DIV_END = r"^[ \t]*:::+[ \t]*$"
+_FENCED_DIV = rf"[ \t]*:::+ *[^:\s].*\n(?:(?![ \t]*:::).*\n)*+{_DIV_END}"
+_SLIDE_BREAK = re.compile(r"^-{2,4}[ \t]*$", re.M)
+_RULE = re.compile(r"\n\n---[ \t]*\n|\n---[ \t]*\n+#")  # Not the underline of a heading.
+_REVEAL_NOTES = re.compile(r"^[ \t]*notes?:", re.M | re.I)
+_MARP = re.compile(r"^marp: *true", re.M)
+_MARP_DIRECTIVE = re.compile(r"\s*(?:_?[a-z]\w*:(?s:.*)|fit\s*)")
+LONGEST_SLIDE = 80  # In words, of the median part. A longer one is a section of a text, where "Note:" is for readers.
 # What common dialects add. Code and formulas are matched so that nothing is looked for inside them.
 _EXTENSIONS = re.compile(
     r"(?P<code>^[ \t]*(?P<fence>```+(?!.*`)|~~~+)(?s:.*?)(?:^[ \t]*(?P=fence)|\Z)|`[^`\n]{1,500}`)"
@@ -25,12 +34,18 @@ _EXTENSIONS = re.compile(
     rf"|(?P<formula>{FORMULA.pattern})"
     r"|\\\((?=[^()\n]{0,200}[\\^_=][^)])(?P<bracketed>.{1,500}?)\\\)"
     r"|(?P<comment>%%(?s:.*?)%%|\{>>(?s:.{0,2000}?)<<\}|\{--(?s:.{0,2000}?)--\})"  # Obsidian's and CriticMarkup's.
-    r"|^(?::::+ *(?:notes|\{ *\.notes\b.*\}) *:*\n(?P<notes>(?s:.*?))(?:^:::+ *$|\Z)"  # Pandoc's speaker notes,
-    r"|\?\?\?\n(?P<remarks>(?s:.*?))(?=^---?$|\Z))"  # and remark's.
+    r"|<!--(?P<aside>(?s:(?!<!--).)*?)-->"
+    # Pandoc's speaker notes, which may have fenced divs inside, and remark's.
+    r"|^(?:[ \t]*:::+ *(?i:notes|\{[^{}\n]*\.notes\b[^{}\n]*\})[ \t:]*\n"
+    rf"(?P<notes>(?>{_FENCED_DIV}|.*\n?)*?)(?:{_DIV_END}|\Z)"
+    r"|\?\?\?[ \t]*\n(?P<remarks>(?s:.*?))(?=^---?[ \t]*$|\Z))"
     r"|(?<=\w)\^(?P<sup>[-−+]?\d+[-−+]?|[-−+])\^|(?<=[A-Za-z)])~(?P<sub>\d+)~"
     r"|(?P<times>(?<=\d)\*+(?=\d))"  # As emphasis, 2*3*4 would read 234.
     r"|^:::.*$|\[\^[^\]\s]{1,40}\]:?|\{[#.:][^{}\n]{1,100}\}",  # Fenced divs, footnote marks and attribute lists.
     re.M,
+)
+_DECK_EXTENSIONS = re.compile(
+    rf"(?i:{_REVEAL_NOTES.pattern})(?P<revealed>(?s:.*?))(?={_SLIDE_BREAK.pattern}|\Z)|{_EXTENSIONS.pattern}", re.M
 )
 _NO_BREAK_AFTER_MARKER = re.compile(r"^([ \t]*(?:#{1,6}|[-*+]))\xa0", re.M)  # A Mac types one after Option+3.
 # A list that is indented from the start, which CommonMark takes for code. YAML, its lookalike, allows no tabs.
@@ -42,9 +57,9 @@ def read(data: bytes, request: Request) -> Extract:
 
 
 def from_text(text: str) -> Extract:
-    titles = []
+    titles, is_marp = [], False
     if front := _FRONT_MATTER.match(text):
-        titles = _TITLE.findall(front[1])
+        titles, is_marp = _TITLE.findall(front[1]), bool(_MARP.search(front[1]))
         text = text[front.end() :]
     text = _NO_BREAK_AFTER_MARKER.sub(r"\1 ", text)
     text = _TABBED_LIST.sub(lambda match: match[1] + textwrap.dedent(match[2]), text)
@@ -52,13 +67,19 @@ def from_text(text: str) -> Extract:
     parser = MarkdownIt("commonmark", {"maxNesting": limits.NESTING + 10}).enable(["table", "strikethrough"])
     parser.inline.ruler.before("escape", "formula", _formula)
     omitted = Omissions()
-    passages = html_text.passages(html_text.parse(parser.render(_commonmark(text, omitted)), omitted), omitted)
+    passages = html_text.passages(html_text.parse(parser.render(_commonmark(text, omitted, is_marp)), omitted), omitted)
     implicit_headings.promote(passages)
     return Extract(passages, "".join(titles[:1]), omitted=omitted)
 
 
-def _commonmark(text: str, omitted: Omissions) -> str:
+def _is_deck(text: str) -> bool:
+    lengths = (len(_REVEAL_NOTES.split(part)[0].split()) for part in _SLIDE_BREAK.split(text))
+    return bool(_RULE.search(text)) and median(lengths) <= LONGEST_SLIDE
+
+
+def _commonmark(text: str, omitted: Omissions, is_marp: bool) -> str:
     has_slides = "\n---\n" in text
+    is_reveal = not is_marp and _REVEAL_NOTES.search(text) and _is_deck(text)
 
     def plain(match: re.Match[str]) -> str:
         match kind := match.lastgroup:
@@ -66,9 +87,11 @@ def _commonmark(text: str, omitted: Omissions) -> str:
                 return match[0]
             case "remarks" if not has_slides:
                 return "???\n" + _EXTENSIONS.sub(plain, match[kind].replace("???\n", "??? \n"))
+            case "aside" if not is_marp or _MARP_DIRECTIVE.fullmatch(match[kind]):
+                return "<!-- -->"  # A blank line inside a comment would end it.
             case "bracketed":
                 return formulas.inline(match[kind])
-            case "notes" | "remarks":
+            case "notes" | "remarks" | "revealed" | "aside":
                 notes = _EXTENSIONS.sub(
                     lambda inner: "" if inner["notes"] or inner["remarks"] else plain(inner), match[kind]
                 )
@@ -81,7 +104,7 @@ def _commonmark(text: str, omitted: Omissions) -> str:
                 omitted.add(omissions.FORMULAS if kind == "displayed" else "comments", [match[0]])
         return ""
 
-    return _EXTENSIONS.sub(plain, text)
+    return (_DECK_EXTENSIONS if is_reveal else _EXTENSIONS).sub(plain, text)
 
 
 def _formula(state: StateInline, silent: bool) -> bool:

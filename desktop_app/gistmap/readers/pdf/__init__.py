@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
@@ -32,6 +33,7 @@ def read(data: bytes, request: Request) -> Extract:
                 limits.check(len(source), limits.PAGES, " pages")
                 count, bookmarks = len(source), list(_bookmarks(source))
                 stated = _decoded(lambda: source.get_metadata_value("Title"))
+                maker = " ".join(_decoded(partial(source.get_metadata_value, key)) for key in ("Creator", "Producer"))
                 pages = list(_pages(source, request))
         except pdfium.PdfiumError as error:
             raise _refusal(error, request) from error
@@ -42,11 +44,11 @@ def read(data: bytes, request: Request) -> Extract:
             raise GistmapError(f"this is a scan: its pages are pictures, with no text. {ocr.HOW_TO_ADD}")
         if unread > 2 or 5 * unread > len(pages):  # Any book has a picture on its covers.
             notices.append(f"Scanned pages were left out ({unread} of them). {ocr.HOW_TO_ADD}")
-    return replace(_extract(pages, stated, bookmarks), pages=count, notices=notices)
+    return replace(_extract(pages, stated, maker, bookmarks), pages=count, notices=notices)
 
 
-def _extract(pages: list[TextPage], stated_title: str, bookmarks: list[headings.Bookmark]) -> Extract:
-    notes = notes_pages.take_notes(pages)
+def _extract(pages: list[TextPage], stated_title: str, maker: str, bookmarks: list[headings.Bookmark]) -> Extract:
+    notes = notes_pages.take_notes(pages, maker + " PowerPoint" * stated_title.startswith("Microsoft PowerPoint - "))
     lines = [line for page in pages for line in page.lines]
     if 4 * sum(len(line.text) for line in lines if line.code) > 3 * sum(len(line.text) for line in lines):
         for line in lines:  # A typescript.

@@ -1,5 +1,6 @@
 """Speaker notes that were printed with their slides, by Beamer or as PowerPoint's and Impress's notes pages."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -12,6 +13,7 @@ SLIDE_SHAPES = (4 / 3, 16 / 10, 16 / 9)
 _SECOND_SCREEN = 2.6  # A page at least this much wider than high is a slide with its notes beside it.
 _MINIATURE = 0.25  # The scale at which Beamer repeats a slide in the corner of its notes.
 _FIRST_OBJECTS = 300
+_SLIDE_PROGRAM = re.compile(r"\b(?:PowerPoint|Impress|Keynote)\b")
 
 
 def slide_frame(source: pdfium.PdfPage) -> tuple[float, float] | None:
@@ -31,10 +33,14 @@ def slide_frame(source: pdfium.PdfPage) -> tuple[float, float] | None:
     return min(frames)
 
 
-def take_notes(pages: Sequence[TextPage]) -> list[TextPage]:
-    """Take the notes out of the pages, and give them as pages of their own with the same numbers."""
+def take_notes(pages: Sequence[TextPage], maker: str) -> list[TextPage]:
+    """Take the notes out of the pages, and give them as pages of their own with the same numbers.
+
+    Only the file's `maker` tells a single notes page, or slides that are pictures, from text under an illustration.
+    """
     upright = [page for page in pages if page.width < page.height]
-    if len(upright) > 1 and all(page.frame for page in upright) and _are_slides(upright):
+    is_framed = upright and all(page.frame for page in upright)
+    if is_framed and (_SLIDE_PROGRAM.search(maker) or (len(upright) > 1 and _are_slides(upright))):
         found = list(_below_frames(upright))
         for page in upright if len(pages) >= 2 * len(upright) else ():  # Impress prints the slides first as well.
             page.lines = []
