@@ -8,10 +8,11 @@ import pytest
 from lxml import etree
 
 import gistmap
+from gistmap.cli import main
 from gistmap.core import content, edits, fragments
 from gistmap.core.mindmap import Foreign, Picture, Run, Style, blank
 from gistmap.core.workbook import Workbook
-from gistmap.formats import format_of, markup, rich_edits, rich_text
+from gistmap.formats import format_of, markup, native, rich_edits, rich_text
 from gistmap.formats.losses import NODE_FEATURES
 
 from .editor_files import FILES, members, zipped
@@ -214,6 +215,89 @@ def test_a_picture_leaves_the_folder_with_the_last_map_that_shows_it(tmp_path):
     (tmp_path / "copy.mm").unlink()
     gistmap.save(blank(), path)
     assert list(picture.parent.iterdir()) == [own]
+
+
+def test_a_kept_copy_and_the_undo_history_keep_their_pictures(tmp_path, write):
+    pictured = content.amend(blank(), ["centre"], picture=Picture(b"x", ".png"))
+    gistmap.save(pictured, path := tmp_path / "a.mm")
+    for word in ("One", "Two"):
+        main(["convert", str(write("b.md", f"# {word}")), str(path)])
+    gistmap.save(blank(), path)
+    before = gistmap.load(copy := tmp_path / "a.old.mm")
+    assert before.nodes[before.root].picture.data == b"x"
+    for name, encoding in (("a copy.MM", "utf-16"), ("a.md", "utf-8")):
+        text = copy.read_text("utf-16" if name == "a.md" else "utf-8")
+        copy.unlink()
+        (copy := tmp_path / name).write_text(text, encoding)
+        gistmap.save(blank(), path)
+        assert any((tmp_path / "a_files").iterdir())
+    copy.unlink()
+    for version in (blank(), before):
+        gistmap.save(version, path)
+    assert [picture.read_bytes() for picture in (tmp_path / "a_files").iterdir()] == [b"x"]
+
+
+def test_the_pictures_in_a_text_and_a_note_go_with_the_map(tmp_path, write):
+    def rich(kind, *names):
+        images = "".join(f'<p>{name}<img src="{name}.png"/></p>' for name in names)
+        return f'<richcontent TYPE="{kind}"><html><body>{images}</body></html></richcontent>'
+
+    for name in "abc":
+        write(f"{name}.png", name)
+    mindmap = gistmap.load(write("a.mm", f"<map><node>{rich('NODE', 'a', 'b')}{rich('NOTE', 'c')}</node></map>"))
+    (other := tmp_path / "other").mkdir()
+    (other / "c.png").write_text("another")
+    gistmap.save(mindmap, between := other / "a.gistmap")
+    assert gistmap.save(gistmap.load(between), other / "a.mm") == ""
+    assert [(other / name).read_text() for name in etree.parse(other / "a.mm").xpath("//@src")] == [*"abc"]
+    assert (other / "c.png").read_text() == "another"
+
+
+@pytest.mark.parametrize("before", ['<node ID="b" TEXT="b"/>', ""])
+def test_a_group_marker_with_nothing_after_it_stays(write, before):
+    marker = '<node ID="end"><hook NAME="FirstGroupNode"/></node>'
+    path = write("a.mm", f'<map><node TEXT="top"><node TEXT="a">{before}{marker}</node></node></map>')
+    gistmap.save(mindmap := gistmap.load(path), path)
+    assert len(mindmap.nodes) == 3
+    assert etree.parse(path).xpath("//node[@TEXT = 'a']/node[last()][hook/@NAME = 'FirstGroupNode']/@ID") == ["end"]
+
+
+@pytest.mark.parametrize("is_legacy", [False, True])
+def test_a_gistmap_keeps_no_removed_link_and_no_emptied_boundary(write, is_legacy):
+    sheet = """<xmap-content xmlns="urn:xmind:xmap:xmlns:content:2.0" xmlns:xlink="http://www.w3.org/1999/xlink"><sheet>
+    <topic id="a" xlink:href="https://secret.org"><title>A</title><children><topics type="attached"><topic id="b"/>
+    <topic id="c"/></topics></children><boundaries><boundary id="x" range="(0,0)"><title>secret</title></boundary>
+    <boundary id="y" range="(0,1)"><title>Fence</title></boundary></boundaries></topic></sheet></xmap-content>"""
+    fences = [{"id": "x", "range": "(0,0)", "title": "secret"}, {"id": "y", "range": "(0,1)", "title": "Fence"}]
+    top = {
+        "id": "a",
+        "href": "https://secret.org",
+        "boundaries": fences,
+        "children": {"attached": [{"id": "b"}, {"id": "c"}]},
+    }
+    files = {"content.xml": sheet} if is_legacy else {"content.json": json.dumps([{"rootTopic": top}])}
+    mindmap = gistmap.load(path := write("a.xmind", zipped(files)))
+    gistmap.save(content.amend(edits.delete(mindmap, ["#b"]), ["#a"], url=""), between := path.with_suffix(".gistmap"))
+    assert b"secret" not in b"".join(members(between).values())
+    gistmap.save(gistmap.load(between), path)
+    assert b"Fence" in members(path)["content.xml"]
+
+
+def test_a_gistmap_forgets_the_words_of_a_table_that_cannot_be_kept(opened):
+    mindmap, path = opened("own.mm")
+    joined = edits.rename(mindmap, "#rich", mindmap.nodes["#rich"].text.replace("9\n", "9 ").replace("cat food", ""))
+    gistmap.save(content.amend(joined, ["#rich"], note=""), between := path.with_suffix(".gistmap"))
+    assert b"food" not in b"".join(members(between).values())
+    assert "1 layout of edited texts" in gistmap.save(gistmap.load(between), path)
+
+
+@pytest.mark.parametrize(("saved", "opened"), [("108", "10⁸"), ("108 m", "10⁸ m"), ("Light", "Light")])
+def test_an_exponent_that_the_first_release_read_flat_opens_raised(write, saved, opened):
+    kept = '<node><richcontent TYPE="NODE"><html><body>10<sup>8</sup></body></html></richcontent></node>'
+    path = write("a.gistmap", native.write(content.amend(blank(saved), ["centre"], foreign=Foreign("mm", kept))))
+    (sheet,) = json.loads(members(path)["map.json"])["sheets"]
+    path.write_bytes(zipped({"map.json": json.dumps(sheet | {"version": 1, "deleted": []})}))
+    assert gistmap.load(path).nodes["centre"].text == opened
 
 
 def everything():

@@ -162,3 +162,12 @@ def test_what_the_first_release_kept_is_saved(tmp_path):
         mindmap = content.amend(mindmap, [marker], note=note, foreign=Foreign("md", json.dumps([marker, source, rest])))
     assert gistmap.save(mindmap, path := tmp_path / "a.md") == ""
     assert path.read_text() == "---\na: b\n---\n\n# T\n\n1. $a\\,b$\n\n   | x |\n\n### 10<sup>8</sup>\n\n> *q*\n"
+
+
+def test_maths_that_the_first_release_split_into_nodes_is_saved_as_it_was_kept(tmp_path):
+    mindmap = blank("T")
+    for text, rest in (("a", "$$\nx = y"), ("z", "$$\n\n[r]: https://example.org")):
+        mindmap = edits.add(mindmap, text, text, mindmap.root)
+        mindmap = content.amend(mindmap, [text], note=rest, foreign=Foreign("md", json.dumps(["-", text, rest])))
+    assert gistmap.save(mindmap, path := tmp_path / "a.md") == ""
+    assert path.read_text().endswith("  $$\n  x = y\n- z\n\n  $$\n\n  [r]: https://example.org\n")

@@ -91,10 +91,15 @@ def each_file(test):
 
 
 def saved(mindmap, path, *, may_lose=False):
-    """The file's text, which reads back as the map."""
+    """The file's text, which reads back as the map, also by way of a `.gistmap`."""
+    (path.parent / "indirect").mkdir(exist_ok=True)
+    gistmap.save(mindmap, between := path.with_suffix(".gistmap"))
+    gistmap.save(gistmap.load(between), indirect := path.parent / "indirect" / path.name)
     assert not gistmap.save(mindmap, path) or may_lose
-    said = [[(d, n.text, n.note.split()) for n, d in side.walk()] for side in (mindmap, gistmap.load(path))]
-    assert said[0] == said[1]
+    assert indirect.read_bytes() == path.read_bytes() or may_lose
+    sides = (mindmap, gistmap.load(path), gistmap.load(indirect))
+    said = [[(d, n.text, n.note.split()) for n, d in side.walk()] for side in sides]
+    assert said[0] == said[1] == said[2]
     return path.read_bytes().decode()
 
 

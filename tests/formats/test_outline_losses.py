@@ -1,13 +1,12 @@
 """Markdown, OPML, CXL and GraphML report a loss exactly when a feature is missing from what they write."""
 
-from dataclasses import replace
-
 import pytest
 from lxml import etree
 
 import gistmap
 from gistmap.core import concepts, content, edits
 from gistmap.core.mindmap import Picture, Run, Style, blank
+from gistmap.core.workbook import Workbook
 
 FEATURES = {
     "note": {"note": "A note"},
@@ -55,7 +54,7 @@ def test_what_the_title_of_a_concept_map_has_is_reported(tmp_path, suffix, featu
     ("mindmap", "trace"),
     [
         (content.relabel(content.join(TREE, "k", "a", "c"), "k", "leads to"), "leads to"),
-        (replace(TREE, others=(blank("Second sheet"),)), "Second sheet"),
+        (Workbook((TREE, blank("Second sheet"))).as_map(), "Second sheet"),
         (content.restyle(TREE, ["b"], colour="#010203"), "1,2,3"),
     ],
 )
@@ -73,3 +72,18 @@ def test_a_floating_topic_stays_apart_or_is_reported(tmp_path, suffix):
         back = gistmap.load(path)
         lines = len(back.links) if back.is_graph else len(back.parents)
     assert (lines == 2) == (not lack)
+
+
+@pytest.mark.parametrize("suffix", [".md", ".opml", ".mm", ".xmind"])
+def test_a_tree_reports_the_title_of_a_concept_map(tmp_path, suffix):
+    graph, path = concepts.as_graph(TREE), tmp_path / f"a{suffix}"
+    assert "title" not in gistmap.save(graph, path)  # Its first concept says the same.
+    lack = gistmap.save(content.amend(graph, [graph.root], text="Week 3", note="For Monday"), path)
+    assert "1 title of the concept map, 1 note of the title" in lack
+
+
+def test_a_lines_second_link_outlasts_the_removal_of_its_first(write):
+    mindmap = gistmap.load(path := write("a.md", "# See [one](https://a.org) and [two](https://b.org)\n"))
+    gistmap.save(mindmap := content.amend(mindmap, [mindmap.root], url=""), between := path.with_suffix(".gistmap"))
+    for version in (mindmap, gistmap.load(between)):
+        assert (gistmap.save(version, path), path.read_text()) == ("", "# See one and [two](https://b.org)\n")

@@ -105,7 +105,7 @@ def test_all_else_is_unchanged(source, tmp_path):
         field = random.choice(["text", "note"] if node.note else ["text"])
         old, key = getattr(node, field), node.id[1:]
         kind = random.choice(["type", "type", "erase", "bold", "colour", "delete"])
-        erasable = [match.start() + 1 for match in re.finditer(r"[^\W\d]{3}", old)]
+        erasable = [match.start() + 1 for match in re.finditer(r"[^\W\d]{3}", old) if match[0].isalpha()]
 
         def retyped(text):
             return edits.rename(sheet, node.id, text) if field == "text" else content.amend(sheet, [node.id], note=text)

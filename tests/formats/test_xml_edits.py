@@ -12,6 +12,8 @@ from lxml import etree
 import gistmap
 from gistmap.core import content, edits
 
+from .editor_files import members
+
 MAPS = Path(__file__).resolve().parents[3] / "shared" / "maps"
 MUBU = quote('Sea <span class="bold">salt</span> &amp; <a href="https://example.org">sand</a>')
 OPML = f"""<?xml-stylesheet href="a.xsl"?><!-- first --><opml version="1.0" xmlns:x="urn:x">
@@ -24,7 +26,7 @@ OPML = f"""<?xml-stylesheet href="a.xsl"?><!-- first --><opml version="1.0" xmln
 JOINS = "".join(
     f'<connection id="{a}{b}" from-id="{a}" to-id="{b}" odd="1"/>' for a, b in ("ap", "pb", "pc", "bq", "qc")
 )
-LOOKS = "".join(f'<concept-appearance id="{key}" x="{n}0" y="90" shadow="no"/>' for n, key in enumerate("abc", 1))
+LOOKS = "".join(f'<concept-appearance id="{key}" x="{n}0" y="90" width="70"/>' for n, key in enumerate("abc", 1))
 CXL = f"""<!-- first --><cmap xmlns="http://cmap.ihmc.us/xml/cmap/"><map width="9"><concept-list>
   <concept id="a" label="Coast" short-comment="Short" long-comment="Long&#10;words"/><!-- between -->
   <concept id="b" label="Sea" long-comment="Only long"/><concept id="c" label="Sand" odd="1"/></concept-list>
@@ -36,15 +38,19 @@ OWN = {"own.opml": OPML, "own.cxl": CXL}
 
 
 def tree(data):
-    """Canonical XML with its comments, without indents, nor the size of a box, which follows from its text."""
+    """Canonical XML with its comments, without indents."""
     text = etree.canonicalize(data.decode().replace("&nbsp;", "\xa0"), with_comments=True, strip_text=True)
-    text = re.sub(r'(?<=_mubu_text=")[^"]*', lambda copy: unquote(copy[0]).replace("&nbsp;", "\xa0"), text)
-    return re.sub(r"<concept-appearance[^>]*", lambda look: re.sub(r' (width|height)="\d+"', "", look[0]), text)
+    return re.sub(r'(?<=_mubu_text=")[^"]*', lambda copy: unquote(copy[0]).replace("&nbsp;", "\xa0"), text)
 
 
 def saved(mindmap, path):
+    """The same comes of saving it by way of a `.gistmap`."""
+    gistmap.save(mindmap, between := path.with_suffix(".gistmap"))
+    assert gistmap.save(gistmap.load(between), path) == ""
+    indirect = tree(path.read_bytes())
     assert gistmap.save(mindmap, path) == ""
-    return tree(path.read_bytes())
+    assert tree(path.read_bytes()) == indirect
+    return indirect
 
 
 @pytest.mark.parametrize("name", [*OWN, *(path.name for path in sorted([*MAPS.glob("*.opml"), *MAPS.glob("*.cxl")]))])
@@ -93,3 +99,29 @@ def test_a_linking_phrase_outlasts_a_new_label_and_the_loss_of_one_link(write):
     assert saved(content.relabel(mindmap, moves.id, "shifts"), path) == tree(CXL.replace("moves", "shifts").encode())
     gone = r'<[\w-]+ id="(b|q|pb|bq|qc)".*?/>|<resource-group .*?</resource-group>'
     assert saved(edits.delete(mindmap, mindmap.saying("Sea")), path) == tree(re.sub(gone, "", CXL).encode())
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.md", "- [One secret](https://secret.org) *x*\n\n  A secret `note`\n- Gone secret\n- Two\n\n  > secret\n"),
+        ("a.opml", '<opml><head><title>A secret</title></head><body><outline text="One secret" _note="A secret" '
+         'url="https://secret.org"/><outline text="Gone secret"/><outline text="Two"/></body></opml>'),
+        ("a.mm", '<map><node TEXT="A secret"><node LINK="https://secret.org"/><node TEXT="Gone"/></node></map>'),
+        ("a.cxl", CXL.replace("Sea", "Gone secret").replace("Long", "Long secret").replace("Coast", "Coast secret")
+         .replace("Chart", "secret").replace("moves", "secret").replace('id="b" x', 'background-image="i" id="b" x')
+         .replace("</map>", '<image-list><image id="i" bytes="secret"/></image-list></map>')),
+    ],
+    ids=["md", "opml", "mm", "cxl"],
+)  # fmt: skip
+def test_a_gistmap_keeps_nothing_that_was_erased(write, name, text):
+    mindmap = gistmap.load(path := write(name.replace("a.", "a secret."), text))
+    mindmap = edits.delete(mindmap, mindmap.saying("Gone"))
+    mindmap = content.substitute(mindmap, mindmap.nodes, re.compile(" ?secret"), "")
+    gistmap.save(mindmap := content.amend(mindmap, mindmap.nodes, url=""), between := path.with_suffix(".gistmap"))
+    assert b"secret" not in b"".join(members(between).values())
+    gistmap.save(mindmap, path)
+    direct = path.read_text()
+    gistmap.save(gistmap.load(between), path)
+    assert path.read_text() == direct
+    assert "secret" not in direct

@@ -88,9 +88,10 @@ def _written(mindmap: MindMap, path: Path) -> bytes | Mapping[Path, bytes]:
 
 
 def _refreshed(mindmap: MindMap) -> MindMap:
-    for name in sorted({foreign.format for foreign in losses.kept(mindmap)}):
+    kinds = {foreign.format for foreign in losses.kept(mindmap)}
+    for format in working().values() if kinds else ():
         with suppress(GistmapError, *MISSHAPEN):  # Damaged markup must not keep the map from being saved.
-            mindmap = plugins.load(plugins.FORMATS, name, Format).refreshed(mindmap)
+            mindmap = format.refreshed(mindmap) if kinds.intersection(format.keeps) else mindmap
     return mindmap
 
 

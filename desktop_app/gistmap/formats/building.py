@@ -5,10 +5,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import count
+from typing import Any
 
 from gistmap.core import concepts
 from gistmap.core.branches import settled
 from gistmap.core.mindmap import Link, MindMap, Node, Side
+from gistmap.core.workbook import Workbook
 from gistmap.formats import limits
 
 DEEP_FLOATING = "places of floating subtopics"  # Here only a child of the centre can float.
@@ -72,6 +74,17 @@ def as_tree(mindmap: MindMap) -> MindMap:
 
 def own_markup(owner: Node | Link | MindMap, format: str) -> str | None:
     return owner.foreign.markup if owner.foreign and owner.foreign.format == format else None
+
+
+def with_markup(node: Node, markup: str, lost: Iterable[str] = (), **fields: Any) -> Node:
+    """The node keeps this in place of its old markup. What the change has `lost` is reported by later saves."""
+    assert node.foreign
+    return replace(node, foreign=replace(node.foreign, markup=markup, extras=(*node.foreign.extras, *lost), **fields))
+
+
+def each_sheet(mindmap: MindMap, change: Callable[[MindMap], MindMap]) -> MindMap:
+    book = Workbook.of(mindmap)
+    return replace(book, sheets=tuple(map(change, book.sheets))).as_map()
 
 
 def has_extra(node: Node, extra: str) -> bool:

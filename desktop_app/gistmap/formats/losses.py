@@ -18,6 +18,7 @@ NODE_FEATURES = (
     "floating topics",
     "summaries",
 )
+EDITED = " of edited "  # In the name of markup that an edit has put beyond saving in any format.
 _SINGULAR = {"emphasis": "emphasised text", "summaries": "summary", "boundaries": "boundary"}
 _PLURAL = {"emphasis": "emphasised texts"}
 
@@ -39,6 +40,15 @@ def title_losses(sheet: MindMap, features: Collection[str]) -> Iterator[str]:
     """For a format that has only the words of a concept map's title: which of these features the title has."""
     found = node_features(sheet.nodes[sheet.root], is_graph=True) if sheet.is_graph else ()
     return (f"{_PLURAL.get(feature, feature)} of the title" for feature in found if feature in features)
+
+
+def tree_losses(sheet: MindMap, features: Collection[str]) -> Iterator[str]:
+    """A concept map goes into a tree under its most general concept, and its title has no place there."""
+    title = sheet.nodes[sheet.root]
+    if sheet.is_graph and title.children:
+        is_said = title.text.strip().casefold() in ("", sheet.nodes[title.children[0]].text.strip().casefold())
+        yield from ["titles of the concept map"] * (not is_said)
+        yield from title_losses(sheet, features)
 
 
 def unshown(mindmap: MindMap) -> Counter[str]:
@@ -63,8 +73,9 @@ def _named(feature: str, count: int) -> str:
 
 
 def _features(sheet: MindMap, format: Format) -> Iterator[str]:
-    def extras(foreign: Foreign | None) -> tuple[str, ...]:
-        return foreign.extras if foreign and foreign.format not in format.keeps else ()
+    def extras(foreign: Foreign | None) -> Iterator[str]:
+        if foreign:
+            yield from (extra for extra in foreign.extras if foreign.format not in format.keeps or EDITED in extra)
 
     yield from extras(sheet.foreign)
     for link in sheet.shown_links:

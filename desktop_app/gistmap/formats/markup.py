@@ -56,6 +56,11 @@ def text_of(part: Element) -> str:
     return etree.tostring(part, encoding="unicode", with_tail=False)
 
 
+def whole_text_of(top: Element) -> str:
+    """With the comments before and after it."""
+    return etree.tostring(top.getroottree(), encoding="unicode")
+
+
 def around(part: Element) -> tuple[str, str]:
     """All of it but its end tag, and that."""
     part.text = part.text or ""

@@ -12,13 +12,15 @@ from lxml import etree
 from gistmap.core.errors import GistmapError
 from gistmap.core.mindmap import Foreign, MindMap, Node
 from gistmap.formats import limits, markup, rich_edits, rich_text
-from gistmap.formats.building import Builder, as_tree, nested, own_markup
+from gistmap.formats.building import Builder, as_tree, each_sheet, nested, own_markup, with_markup
 from gistmap.formats.format import Format
+from gistmap.formats.losses import tree_losses
 from gistmap.formats.markup import Element, put
 
 OPML = "opml"
 _EMPTY = '<opml version="2.0">\n<head><title/></head>\n<body/>\n</opml>'
 _TITLE = "<title/>"  # The markup of a centre that the file has only as its title.
+_HOLDS = ("notes", "web links")
 _KNOWN = {"text", "_note", "url", "type"}
 _MUBU = ("_mubu_text", "_mubu_note")  # Mubu shows these copies of the text and the note, which are HTML.
 
@@ -42,7 +44,7 @@ def read(data: bytes, path: Path) -> MindMap:
             foreign = Foreign(OPML, markup.text_of(part), ("private attributes",) * bool({*part.attrib} - _KNOWN))
             builder.nodes[key] = replace(builder.nodes[key], foreign=foreign)
     _hollow(body, keys)
-    return replace(builder.finish(), foreign=Foreign(OPML, etree.tostring(top.getroottree(), encoding="unicode")))
+    return replace(builder.finish(), foreign=Foreign(OPML, markup.whole_text_of(top)))
 
 
 def _node(part: Element) -> Node:
@@ -69,10 +71,7 @@ def write(mindmap: MindMap, path: Path) -> bytes:
     top, tree = markup.element(kept or _EMPTY), as_tree(mindmap)
     root = tree.nodes[tree.root]
     is_title = own_markup(root, OPML) == _TITLE and len(root.children) != 1 and not (root.exported_note or root.url)
-    if (is_title or not kept) and root.text != (top.findtext("head/title") or ""):
-        if top.find("head") is None:
-            top.insert(0, etree.Element("head"))
-        markup.child(top.find("head"), "title").text = markup.storable(root.text)
+    _put_title(top, root, is_new=not kept)
     step = (top.text or "").rpartition("\n")[2]
     depths = {node.id: depth + 2 - is_title for node, depth in tree.walk()} if step.isspace() else {}
     margins = {key: "\n" + step * min(depth, 50) for key, depth in depths.items()}
@@ -81,8 +80,15 @@ def write(mindmap: MindMap, path: Path) -> bytes:
     parts = partial(_parts, tree, margins)
     outlines = (text for p in pieces for text in ([p] if isinstance(p, str) else chain(*(nested(k, parts) for k in p))))
     body.clear(keep_tail=True)
-    before, _, after = etree.tostring(top.getroottree(), encoding="unicode").rpartition("<body/>")
+    before, _, after = markup.whole_text_of(top).rpartition("<body/>")
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{before}{"".join(outlines)}{after}\n'.encode()
+
+
+def _put_title(top: Element, root: Node, *, is_new: bool = False) -> None:
+    if (is_new or own_markup(root, OPML) == _TITLE) and root.text != (top.findtext("head/title") or ""):
+        if top.find("head") is None:
+            top.insert(0, etree.Element("head"))
+        markup.child(top.find("head"), "title").text = markup.storable(root.text)
 
 
 def _parts(mindmap: MindMap, margins: Mapping[str, str], key: str) -> Iterator[str | list[str]]:
@@ -146,11 +152,27 @@ def _edited_html(html: str, old: str, new: str) -> str | None:
 
 
 def edit_losses(mindmap: MindMap) -> list[str]:
-    losses: list[str] = []
+    losses = list(tree_losses(mindmap, _HOLDS))
     for node in mindmap.nodes.values():
         if "_mubu_" in (own_markup(node, OPML) or ""):
             _element(node, losses)
     return losses
 
 
-FORMAT = Format("OPML outline", write, read, ("notes", "web links"), (OPML,), edit_losses=edit_losses)
+def refreshed(mindmap: MindMap) -> MindMap:
+    def fresh_node(node: Node) -> Node:
+        if own_markup(node, OPML) in (None, _TITLE):
+            return node
+        lost: list[str] = []
+        return with_markup(node, markup.text_of(_element(node, lost)), lost)
+
+    def fresh(sheet: MindMap) -> MindMap:
+        if sheet.foreign and (kept := own_markup(sheet, OPML)):
+            _put_title(top := markup.element(kept), sheet.nodes[sheet.root])
+            sheet = replace(sheet, foreign=replace(sheet.foreign, markup=markup.whole_text_of(top)))
+        return sheet.changed(*map(fresh_node, sheet.nodes.values()))
+
+    return each_sheet(mindmap, fresh)
+
+
+FORMAT = Format("OPML outline", write, read, _HOLDS, (OPML,), edit_losses=edit_losses, refreshed=refreshed)

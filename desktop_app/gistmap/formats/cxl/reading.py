@@ -6,8 +6,6 @@ from dataclasses import dataclass, field, replace
 from itertools import count, product
 from pathlib import Path
 
-from lxml import etree
-
 from gistmap.core import concepts
 from gistmap.core.errors import GistmapError
 from gistmap.core.mindmap import PLAIN, Foreign, Link, MindMap, Node, Point, Style
@@ -86,9 +84,7 @@ def read(data: bytes, path: Path) -> MindMap:
     extras = ["loose phrases" for phrase in cmap.phrases.values() if not (phrase.starts and phrase.ends)]
     extras += ["resources" for _ in top.iterfind(".//{*}resource")] + ["images" for _ in top.iterfind(".//{*}image")]
     mindmap = concepts.of_graph(top.findtext("{*}res-meta/{*}title") or "", nodes, links)
-    return replace(
-        _in_rows(mindmap), foreign=Foreign(CXL, etree.tostring(top.getroottree(), encoding="unicode"), tuple(extras))
-    )
+    return replace(_in_rows(mindmap), foreign=Foreign(CXL, markup.whole_text_of(top), tuple(extras)))
 
 
 def _tell_apart(top: Element) -> None:

@@ -1,7 +1,8 @@
 """To `.cxl`. A map that came from one changes only what the person changed."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 from itertools import count, pairwise
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from gistmap.core import concepts
 from gistmap.core.mindmap import Link, MindMap, Node, Point
 from gistmap.core.text import diffs
 from gistmap.formats import markup
-from gistmap.formats.building import file_ids, number, own_markup
+from gistmap.formats.building import each_sheet, file_ids, number, own_markup
 from gistmap.formats.cxl.reading import CXL, SCALE, Cmap
 from gistmap.formats.losses import title_losses
 from gistmap.formats.markup import Element, drop, put
@@ -29,8 +30,7 @@ def write(mindmap: MindMap, path: Path) -> bytes:
     graph = concepts.as_graph(mindmap)
     writer = _CmapWriter(Cmap(markup.element(kept or _EMPTY)), graph)
     top = writer.cmap.top
-    if (title := markup.storable(graph.nodes[graph.root].text)) != (top.findtext("{*}res-meta/{*}title") or ""):
-        markup.child(markup.child(top, writer.tag("res-meta")), f"{{{_DC}}}title").text = title
+    writer.put_title()
     writer.put_concepts()
     writer.put_links()
     etree.indent(top, "    ")
@@ -43,6 +43,18 @@ def edit_losses(mindmap: MindMap) -> Iterator[str]:
     for node in mindmap.nodes.values():
         if not (mindmap.is_graph and node.id == mindmap.root):
             yield from ["struck-out texts"] * node.style.struck + ["partly styled texts"] * bool(node.runs)
+
+
+def refreshed(mindmap: MindMap) -> MindMap:
+    def fresh(sheet: MindMap) -> MindMap:
+        if not (sheet.foreign and (kept := own_markup(sheet, CXL))):
+            return sheet
+        writer = _CmapWriter(Cmap(markup.element(kept)), concepts.as_graph(sheet))
+        writer.put_title()
+        writer.erase_words()
+        return replace(sheet, foreign=replace(sheet.foreign, markup=markup.whole_text_of(writer.cmap.top)))
+
+    return each_sheet(mindmap, fresh)
 
 
 class _CmapWriter:
@@ -62,22 +74,39 @@ class _CmapWriter:
     def tag(self, name: str) -> str:
         return str(self.cmap.top.tag).replace("}cmap", "}" + name) if "}" in self.cmap.top.tag else name
 
+    def put_title(self) -> None:
+        top, title = self.cmap.top, markup.storable(self._graph.nodes[self._graph.root].text)
+        if title != (top.findtext("{*}res-meta/{*}title") or ""):
+            markup.child(markup.child(top, self.tag("res-meta")), f"{{{_DC}}}title").text = title
+
+    def erase_words(self) -> None:
+        """What was deleted stays as an empty element, as the map's places and its links' ids count from them all."""
+        cmap, nodes = self.cmap, {self._ids[node.id]: node for node in self._nodes}
+        gone = {key: part for key, part in cmap.concepts.items() if key not in nodes}
+        for key in cmap.concepts.keys() & nodes.keys():
+            _put_words(cmap.concepts[key], cmap.node(key), nodes[key])
+        shown = {link.id: link.label for link in self._graph.links}
+        for key, phrase in cmap.phrases.items():
+            if phrase.part is not None and (own := list(cmap.links(key))):
+                if not (labels := [shown[link.id] for link in own if link.id in shown]):
+                    gone[key] = phrase.part
+                elif phrase.label not in labels:
+                    phrase.part.set("label", markup.storable(labels[0]))
+        for key, part in gone.items():
+            part.clear()
+            part.set("id", key)
+        self._remove_resources(gone.keys())
+
     def put_concepts(self) -> None:
         cmap = self.cmap
         for node in self._nodes:
             key = self._ids[node.id]
             was = cmap.node(key) if key in cmap.concepts else Node("", "")
-            part = cmap.concepts[key] if key in cmap.concepts else self._add("concept", id=key)
+            part = cmap.concepts[key] if key in cmap.concepts else self._add("concept", id=key, label="")
             look = cmap.looks[key] if key in cmap.looks else self._add("concept-appearance", id=key)
-            if node.text != was.text or key not in cmap.concepts:
-                part.set("label", markup.storable(node.text))
-            if node.exported_note != was.note:
-                _put_note(part, was.note, node.exported_note)
+            _put_words(part, was, node)
             if node.at != was.at or self._origin != cmap.origin:
                 look.attrib.update(self._place(node.at or (0, 0)))
-            if node.text != was.text:  # CmapTools fits the box to its text again.
-                put(look, "width", "")
-                put(look, "height", "")
             _put_style(look, was, node)
         self._remove(cmap.concepts.keys() - set(self._ids.values()))
 
@@ -131,8 +160,26 @@ class _CmapWriter:
         """And the connections that lead to them, with their looks and their resources."""
         parts = self.cmap.top.findall("{*}map/*/*")
         ids = ids | {part.get("id") for part in parts if {part.get("from-id"), part.get("to-id")} & ids}
-        groups = self.cmap.top.iterfind("{*}map/*/{*}resource-group")
-        drop([*{*(p for p in parts if p.get("id") in ids), *(g for g in groups if g.get("parent-id") in ids)}])
+        self._remove_resources(ids)
+        drop([part for part in parts if part.get("id") in ids])
+
+    def _remove_resources(self, ids: Collection[str]) -> None:
+        """The resources of these parts, and the images that no other part shows."""
+        top = self.cmap.top
+        looks = top.findall("{*}map/*//*[@background-image]")
+        images = {look.get("background-image") for look in looks}
+        images -= {
+            look.get("background-image") for look in (*looks, *top.findall("{*}map")) if look.get("id") not in ids
+        }
+        drop([image for image in top.iterfind("{*}map/*/{*}image") if image.get("id") in images])
+        drop([group for group in top.iterfind("{*}map/*/{*}resource-group") if group.get("parent-id") in ids])
+
+
+def _put_words(part: Element, was: Node, node: Node) -> None:
+    if node.text != was.text:
+        part.set("label", markup.storable(node.text))
+    if node.exported_note != was.note:
+        _put_note(part, was.note, node.exported_note)
 
 
 def _put_note(part: Element, old: str, note: str) -> None:

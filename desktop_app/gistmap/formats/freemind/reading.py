@@ -13,7 +13,7 @@ from lxml import etree
 from gistmap.core.errors import GistmapError
 from gistmap.core.mindmap import PLAIN, Foreign, Link, MindMap, Node, Picture, Style
 from gistmap.formats import icons, limits, markup
-from gistmap.formats.building import DEEP_FLOATING, Builder, colour, number
+from gistmap.formats.building import DEEP_FLOATING, Builder, colour, number, own_markup, with_markup
 from gistmap.formats.freemind import clones, summaries, texts
 from gistmap.formats.freemind.summaries import FLOATING, GROUP, MM, SUMMARY, ChildElement, side_of
 from gistmap.formats.markup import Element
@@ -74,7 +74,23 @@ def _node(child: ChildElement, leaving: list[Element], pictures: Callable[[str],
     own.extend(child.hidden)
     for end in own.iterfind("linktarget[@MIDDLE_LABEL]"):  # The link has the label, and takes it along when deleted.
         end.set("MIDDLE_LABEL", "")
-    return replace(node, picture=picture, sums=child.sums, foreign=Foreign(MM, markup.text_of(own), extras))
+    kept = markup.text_of(own)
+    inner = texts.image_addresses(own) if "img" in kept.lower() else []
+    files = {
+        name: found.data for name in inner if (name != address or inner.count(name) > 1) and (found := pictures(name))
+    }
+    return replace(node, picture=picture, sums=child.sums, foreign=Foreign(MM, kept, extras, tuple(files.items())))
+
+
+def with_scripts(node: Node) -> Node:
+    """A node of the first release, which read `10<sup>8</sup>` as 108."""
+    if not re.search(r"su[bp]\b", kept := own_markup(node, MM) or "", re.I):
+        return node
+    if texts.update(part := markup.element(kept), content_of(part), replace(node, citations=())):
+        return node  # It was edited since, in a way that its markup cannot take.
+    part.set(texts.SCRIPTS, "true")
+    raised = content_of(part)
+    return with_markup(replace(node, text=raised.text, runs=raised.runs, note=raised.note), markup.text_of(part))
 
 
 def content_of(part: Element) -> Node:
@@ -134,7 +150,9 @@ def _extras(part: Element) -> Iterator[str]:
         for note in texts.note_parts(part)
         if note.xpath(".//b|.//i|.//a|.//li|.//img|.//table|.//font")
     )
-    yield from ("laid-out texts" for rich in texts.rich_parts(part, "NODE") if rich.xpath(".//table|.//li|.//a"))
+    yield from (
+        "laid-out texts" for rich in texts.rich_parts(part, "NODE") if rich.xpath(".//table|.//li|.//a|(.//img)[2]")
+    )
     if "ENCRYPTED_CONTENT" in part.attrib:
         yield "password-protected subtrees"
     if part.get("LINK", "").startswith(_WITHIN):

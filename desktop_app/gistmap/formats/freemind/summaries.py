@@ -17,8 +17,9 @@ from gistmap.formats.markup import Element
 
 MM = "mm"
 FLOATING, SUMMARY, GROUP = "FreeNode", "SummaryNode", "FirstGroupNode"
-# The tags of the kept nodes: what holds a summary topic, what starts its group, and any other marker just before it.
-HOLDER, START, MARKER = KEPT = ("gistmap-holder", "gistmap-start", "gistmap-marker")
+# The tags of the kept nodes: what holds a summary topic, what starts its group, any other marker just before a topic,
+# and a marker that no topic follows.
+HOLDER, START, MARKER, END = KEPT = ("gistmap-holder", "gistmap-start", "gistmap-marker", "gistmap-end")
 _SIDES: dict[str, Side] = {"left": "left", "top_or_left": "left", "right": "right", "bottom_or_right": "right"}
 _CONTENT = "richcontent|icon|arrowlink|attribute|hook[@URI]|@LINK|@LOCALIZED_TEXT|@ENCRYPTED_CONTENT"
 
@@ -62,6 +63,14 @@ def children_of(parts: list[Element], by_side: bool, linked: Collection[str]) ->
         elif FLOATING not in names:
             group += new
         found += new
+    for side, rest in markers.items():
+        last = next((child for child in reversed(found) if child.side == side), None)
+        for marker in rest:
+            marker.tag = END if last else "node"  # With no topic to keep it, it is a blank one itself.
+        if last:
+            last.hidden += rest
+        else:
+            found += (ChildElement(marker, side) for marker in rest)
     return found
 
 

@@ -82,6 +82,23 @@ def _write_text(part: Element, node: Node) -> None:
         part.set("TEXT", text)
 
 
+def image_addresses(part: Element) -> list[str]:
+    """Of the pictures in its text, its note and its details."""
+    return [image.get("src", "") for _, html in _html_parts(part) for image in html.iter("{*}img")]
+
+
+def readdress_images(part: Element, old: str, new: str) -> None:
+    for holder, html in _html_parts(part):
+        for image in [image for image in html.iter("{*}img") if image.get("src") == old]:
+            image.set("src", new)
+            _store(holder, html)
+
+
+def _html_parts(part: Element) -> list[tuple[Element, Element]]:
+    holders = dict.fromkeys([part, *part.iterfind("richcontent"), *note_parts(part)])
+    return [(holder, html) for holder in holders if (html := html_in(holder)) is not None]
+
+
 def drop_picture(part: Element) -> None:
     """The first that is in the node's text."""
     if (html := html_in(holder := text_holder(part))) is not None:

@@ -13,12 +13,21 @@ from lxml import etree
 
 from gistmap.core.branches import CENTRE_COLOUR
 from gistmap.core.mindmap import Link, MindMap, Node
-from gistmap.core.workbook import Workbook
 from gistmap.formats import icons, markup
-from gistmap.formats.building import DEEP_FLOATING, as_tree, file_ids, has_extra, nested, own_markup
+from gistmap.formats.building import (
+    DEEP_FLOATING,
+    as_tree,
+    each_sheet,
+    file_ids,
+    has_extra,
+    nested,
+    own_markup,
+    with_markup,
+)
 from gistmap.formats.freemind import clones, reading, summaries, texts
 from gistmap.formats.freemind.reading import PICTURE, hooks
 from gistmap.formats.freemind.summaries import (
+    END,
     FLOATING,
     GROUP,
     HOLDER,
@@ -30,10 +39,12 @@ from gistmap.formats.freemind.summaries import (
     SummaryGroups,
     side_of,
 )
+from gistmap.formats.losses import NODE_FEATURES, tree_losses
 from gistmap.formats.markup import Element, drop, put
 
 VERSION = "0.9.0"  # The one that every FreeMind and Freeplane opens without a question.
 _BASIC_PLANE = re.compile("[\x7f-\uffff]")
+_MAY_NAME_PICTURES = re.compile(r"\.(mm|md|opml|html?|bak)", re.I)
 _MAP_STYLE = "MapStyle"
 _EMPTY = Node("", "")
 
@@ -53,6 +64,7 @@ def write(mindmap: MindMap, path: Path) -> dict[Path, bytes]:
 
 
 def edit_losses(sheet: MindMap) -> Iterator[str]:
+    yield from tree_losses(sheet, NODE_FEATURES)
     yield from clones.edit_losses(sheet)
     for parent in {sheet.parents.get(key) for key, node in sheet.nodes.items() if node.sums} - {None}:
         yield from ["overlaps of summaries"] * summaries.groups_of(sheet, sheet.nodes[str(parent)]).cut_short
@@ -64,30 +76,34 @@ def edit_losses(sheet: MindMap) -> Iterator[str]:
 
 
 def refreshed(mindmap: MindMap) -> MindMap:
-    """With the words that have been erased gone from the kept markup too."""
-
     def fresh(node: Node) -> Node:
-        if node.foreign and (kept := own_markup(node, MM)):
-            was = reading.content_of(part := markup.element(kept))
-            is_edited = (was.text, was.note) != (node.text, node.exported_note) and (was.text or was.note)
-            if is_edited and not texts.update(part, was, node):  # Markup that would be lost stays, to be reported.
-                return replace(node, foreign=replace(node.foreign, markup=markup.text_of(part)))
-        return node
+        if not (node.foreign and (kept := own_markup(node, MM))):
+            return node
+        was = reading.content_of(part := markup.element(kept))
+        is_edited = (was.text, was.note) != (node.text, node.exported_note) and (was.text or was.note)
+        lost = texts.update(part, was, node) if is_edited else []
+        if was.url:
+            put(part, "LINK", node.url)
+        shown = texts.image_addresses(part) if node.foreign.files else []
+        return with_markup(
+            node, markup.text_of(part), lost, files=tuple(f for f in node.foreign.files if f[0] in shown)
+        )
 
-    book = Workbook.of(mindmap)
-    return replace(book, sheets=tuple(s.changed(*map(fresh, s.nodes.values())) for s in book.sheets)).as_map()
+    return each_sheet(mindmap, lambda sheet: sheet.changed(*map(fresh, sheet.nodes.values())))
 
 
 def leftovers(path: Path) -> list[Path]:
-    """The pictures that gistmap wrote beside this map, and that no map in its folder shows any more."""
-    own = path.with_name(f"{path.stem}_files")
-    pictures = [
-        one for one in own.glob("[0-9a-f]" * 12 + ".*") if one.is_file() and one.stem == _digest(one.read_bytes())
-    ]
-    for other in path.parent.glob("*.[mM][mM]*") if pictures else ():
-        text = other.read_bytes() if other.is_file() else b""
-        named = set(re.findall(rb"[0-9a-f]{12}(?=\.)", text))
-        pictures = [one for one in pictures if one.stem.encode() not in named]
+    """The pictures that gistmap wrote beside this map, and that no map in its folder shows any more.
+
+    One that is too large to be read is in no open map, so that Undo could not bring it back. It stays.
+    """
+    found = path.with_name(f"{path.stem}_files").glob("[0-9a-f]" * 12 + ".*")
+    small = (one for one in found if one.is_file() and one.stat().st_size <= reading.LARGEST_PICTURE)
+    pictures = [one for one in small if one.stem == _digest(one.read_bytes())]
+    for other in path.parent.iterdir() if pictures else ():
+        if _MAY_NAME_PICTURES.search(other.name) and other.is_file():
+            named = set(re.findall(rb"[0-9a-f]{12}(?=\.)", other.read_bytes().replace(b"\0", b"")))  # UTF-16 too.
+            pictures = [one for one in pictures if one.stem.encode() not in named]
     return pictures
 
 
@@ -125,6 +141,9 @@ class _FreeMindWriter:
         _put_place(part, was, node, is_held := bool(kept and node.sums and part.find(HOLDER) is not None))
         if kept or node.picture:
             self._put_picture(part, node)
+        for address, data in node.foreign.files if kept and node.foreign else ():
+            if address in texts.image_addresses(part) and not self._is_stored_at(address, data):
+                texts.readdress_images(part, address, self._stored_anew(data, Path(address).suffix.lower()))
         if kept or key in self._groups:
             self._put_summary(part, node, is_held)
         if kept or key == self.map.root:
@@ -140,7 +159,7 @@ class _FreeMindWriter:
     def _children(self, parent: Node) -> Iterator[str | list[str]]:
         """With the blank nodes that Freeplane hides among them."""
         nodes = [self.map.nodes[key] for key in parent.children]
-        if not any(node.sums or self._hidden(node, MARKER) for node in nodes):
+        if not any(node.sums or self._hidden(node, MARKER) or self._hidden(node, END) for node in nodes):
             yield list(parent.children)
             return
         groups = summaries.groups_of(self.map, parent)
@@ -158,6 +177,7 @@ class _FreeMindWriter:
             holders = self._hidden(first, HOLDER) if first.sums else []
             opening, closing = self._tags(holders[0], first) if holders else ("", "")
             yield from filter(None, (opening, [node.id for node in (first, *others)], closing))
+            yield from ("".join(self._tags(end, node)) for node in (first, *others) for end in self._hidden(node, END))
 
     def _hidden(self, node: Node, tag: str) -> list[Element]:
         kept = own_markup(node, MM) or ""
@@ -186,21 +206,28 @@ class _FreeMindWriter:
         return node if style is node.style else replace(node, style=style)
 
     def _put_picture(self, part: Element, node: Node) -> None:
-        """The format holds only the address of one. A file that is there already is never written over."""
+        """The format holds only the address of one."""
         address, picture = reading.picture_address(part), node.picture
-        path = reading.beside(self._path.parent, address) if address else None
         if picture is None:
             if address and not has_extra(node, "missing pictures"):
                 _drop_picture(part)
-        elif path and path.suffix.lower() == picture.suffix and not path.exists() and path not in self.pictures:
-            self.pictures[path] = picture.data
-        elif not (path and picture.data == (self.pictures.get(path) or (path.is_file() and path.read_bytes()))):
+        elif not (address.lower().endswith(picture.suffix) and self._is_stored_at(address, picture.data)):
             _drop_picture(part)
-            # Another ending could name a program, and would not be read again. Editors go by the content.
-            suffix = picture.suffix if picture.suffix in reading.PICTURES else ".png"
-            name = f"{self._path.stem}_files/{_digest(picture.data)}{suffix}"
-            self.pictures[self._path.parent / name] = picture.data
-            etree.SubElement(part, "hook", URI=quote(name), NAME=PICTURE)
+            etree.SubElement(part, "hook", URI=self._stored_anew(picture.data, picture.suffix), NAME=PICTURE)
+
+    def _is_stored_at(self, address: str, data: bytes) -> bool:
+        """Stores a picture there if it can. A file that is there already is never written over."""
+        if (path := reading.beside(self._path.parent, address)) is None:
+            return False
+        if path.exists() and path not in self.pictures:
+            return path.is_file() and path.read_bytes() == data
+        return self.pictures.setdefault(path, data) == data
+
+    def _stored_anew(self, data: bytes, suffix: str) -> str:
+        # Another ending could name a program, and would not be read again. Editors go by the content.
+        name = f"{self._path.stem}_files/{_digest(data)}{suffix if suffix in reading.PICTURES else '.png'}"
+        self.pictures[self._path.parent / name] = data
+        return quote(name)
 
     def _put_summary(self, part: Element, node: Node, is_held: bool) -> None:
         drop(list(part.iterchildren(*KEPT)))

@@ -2,7 +2,8 @@
 
 from gistmap.formats.format import Format
 from gistmap.formats.markdown.reading import MARKDOWN, read
-from gistmap.formats.markdown.writing import FIRST_RELEASE, edit_losses, write
+from gistmap.formats.markdown.writing import FIRST_RELEASE, HOLDS, edit_losses, refreshed, write
 
-_HOLDS = ("notes", "web links", "emphasis")
-FORMAT = Format("Markdown outline", write, read, _HOLDS, (MARKDOWN, FIRST_RELEASE), edit_losses=edit_losses)
+FORMAT = Format(
+    "Markdown outline", write, read, HOLDS, (MARKDOWN, FIRST_RELEASE), edit_losses=edit_losses, refreshed=refreshed
+)

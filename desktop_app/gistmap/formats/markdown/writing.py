@@ -4,8 +4,9 @@ import json
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from hashlib import sha256
 from itertools import starmap, zip_longest
 from pathlib import Path
@@ -13,12 +14,14 @@ from typing import Any
 
 from gistmap.core.files.decoding import encoding_of
 from gistmap.core.mindmap import MindMap, Node, retyped
-from gistmap.formats.building import as_tree, own_markup
+from gistmap.formats.building import as_tree, each_sheet, own_markup, with_markup
+from gistmap.formats.losses import tree_losses
 from gistmap.formats.markdown import blocks, inline, notes, splicing
 from gistmap.formats.markdown.blocks import TOP, MdBlock, NotePart
 from gistmap.formats.markdown.reading import MARKDOWN, FileLayout, parsed
 from gistmap.formats.markup import storable
 
+HOLDS = ("notes", "web links", "emphasis")
 FIRST_RELEASE = "md"  # Its maps kept the front matter, and each node's marker, source and note.
 _REPAIRS = 8  # So many nodes' lines are replaced one by one, and after that all are.
 _NEW_NOTE, _NEW_LINES = 1, 2  # How much of a node is written without regard to its old lines.
@@ -31,7 +34,12 @@ def write(mindmap: MindMap, path: Path) -> bytes:
 
 
 def edit_losses(mindmap: MindMap) -> list[str]:
-    return _written(mindmap)[1] if _is_kept(mindmap) else []
+    return [*tree_losses(mindmap, HOLDS), *(_written(mindmap)[1] if _is_kept(mindmap) else ())]
+
+
+def refreshed(mindmap: MindMap) -> MindMap:
+    writer = _MarkdownWriter(mindmap, FileLayout(), {})
+    return each_sheet(mindmap, lambda sheet: sheet.changed(*map(writer.refreshed, sheet.nodes.values())))
 
 
 def _is_kept(mindmap: MindMap) -> bool:
@@ -44,28 +52,31 @@ def _written(mindmap: MindMap) -> tuple[bytes, list[str]]:
     layout = FileLayout(**json.loads(own_markup(mindmap, MARKDOWN) or "{}"))
     layout = replace(layout, front=front.rstrip("\n") + "\n\n") if front else layout
     tree, repairs = as_tree(mindmap), Counter[str]()
+    # The first release found nodes inside comments and displayed maths, so in its maps those marks must hide none.
+    is_old = any(own_markup(node, FIRST_RELEASE) for node in tree.nodes.values())
+    blind = partial(re.sub, r"<!--|\$\$", "\ue000") if is_old else str
     for attempt in range(_REPAIRS + 2):
         writer = _MarkdownWriter(tree, layout, repairs)
         text = writer.text()
         data = text.replace("\n", layout.newline).encode(layout.encoding, "xmlcharrefreplace")
         if sha256(data).hexdigest() == layout.digest or not _is_kept(mindmap):
             return data, writer.losses
-        if attempt > _REPAIRS or (place := _misread(writer.entries, text)) is None:
+        if attempt > _REPAIRS or (place := _misread(writer.entries, text, blind)) is None:
             break
         key = writer.keys[place - (place > 0 and repairs[writer.keys[place]] >= _NEW_LINES)]
         repairs.update([key] if attempt < _REPAIRS else [*tree.nodes] * _NEW_LINES)
     if not layout.encoding.startswith("utf"):  # A character reference stands for what it lacks, but not in code.
         back = data.decode(encoding_of(data), "replace").replace(layout.newline, "\n")
-        if back != text and _misread(writer.entries, back) is not None:
+        if back != text and _misread(writer.entries, back, blind) is not None:
             return text.replace("\n", layout.newline).encode(), [*writer.losses, "original encodings"]
     return data, writer.losses + ["original bytes of damaged text"] * (not layout.is_exact)
 
 
-def _misread(entries: list[Reading], text: str) -> int | None:
+def _misread(entries: list[Reading], text: str, blind: Callable[[str], str]) -> int | None:
     """The entry to blame if the text does not give them all back: the last wrong note before the first wrong node."""
     depths: dict[int | None, int] = {None: -1}
-    found = []
-    for block in parsed(text)[1]:
+    entries, found = [(depth, blind(words), blind(note)) for depth, words, note in entries], []
+    for block in parsed(blind(text))[1]:
         depths[block.line] = depths[block.parent] + 1
         found.append(_entry(depths[block.line], inline.node_of(block.source).text, notes.note_of(block)))
     wrong = None
@@ -105,6 +116,18 @@ class _MarkdownWriter:
             else:
                 stack.append(family)
         return self._layout.front + "".join(self._lines)[:-1] + self._layout.ending
+
+    def refreshed(self, node: Node) -> Node:
+        """The node with its edits made in the lines that it keeps."""
+        if (old := self._old(node)) is None:
+            return node
+        self.losses, shown = [], _upgraded(node)
+        if (block := self._noted(shown, old, self._worded(shown, old, old))) == old:
+            return node
+        if not (old.prefix or old.level) and block.source != old.source:  # The centre is no longer the file's name.
+            block = replace(block, source="")
+        shown = replace(shown, url=node.url or inline.node_of(block.source).url)  # Another link may now come first.
+        return with_markup(shown, block.dumps(), set(self.losses) & {splicing.REWRITTEN}, format=MARKDOWN)
 
     def _family(self, was: MdBlock | None, parent: MdBlock, keys: Sequence[str], depth: int) -> Iterator[Any]:
         """Writes a node's note and its children's lines. After each child it gives the same for that child."""

@@ -13,6 +13,7 @@ from gistmap.core.mindmap import MindMap, Picture
 from gistmap.core.workbook import Workbook
 from gistmap.formats import limits
 from gistmap.formats.format import ALL, BROKEN_ZIP, MISSHAPEN, Format
+from gistmap.formats.freemind.reading import with_scripts
 from gistmap.formats.native import documents, maps
 from gistmap.formats.native.migrations import MIGRATIONS, VERSION
 
@@ -66,12 +67,14 @@ def read(data: bytes) -> MindMap:
             if content["version"] > VERSION:
                 raise GistmapError("a newer gistmap saved this map. Update gistmap to open it.")
             member = cache(archive.read)
-            for version in range(content["version"], VERSION):
+            for version in range(saved_by := content["version"], VERSION):
                 content = MIGRATIONS[version](content, member, archive.namelist())
             cited = {
                 key: documents.unpacked(key, json.loads(member(name))) for key, name in content["documents"].items()
             }
             sheets = tuple(maps.unpacked(sheet, member, cited) for sheet in content["sheets"])
+            if saved_by == 1:
+                sheets = tuple(sheet.changed(*map(with_scripts, sheet.nodes.values())) for sheet in sheets)
             return Workbook(sheets, range(len(sheets)).index(content["current"])).as_map()
     except (*BROKEN_ZIP, *MISSHAPEN) as error:
         raise GistmapError("this map is damaged or cut short. Open another copy of it.") from error

@@ -71,7 +71,8 @@ def _is_legacy(sheet: MindMap) -> bool:
 
 
 def _edit_losses(sheet: MindMap) -> Iterator[str]:
-    return writing.edit_losses(sheet, any(map(_is_legacy, Workbook.of(sheet).sheets)))
+    yield from losses.tree_losses(sheet, NODE_FEATURES)
+    yield from writing.edit_losses(sheet, any(map(_is_legacy, Workbook.of(sheet).sheets)))
 
 
 def _packed(members: Mapping[str, bytes]) -> bytes:

@@ -4,23 +4,39 @@ import json
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from functools import partial
 
 from gistmap.core.mindmap import Link, MindMap, Node
 from gistmap.core.workbook import Workbook
-from gistmap.formats.building import own_markup
+from gistmap.formats.building import each_sheet, own_markup, with_markup
 from gistmap.formats.xmind import attachments, legacy, notes, topics, writing
 from gistmap.formats.xmind.notes import SHOWN
-from gistmap.formats.xmind.topics import PICTURE, XMIND
+from gistmap.formats.xmind.topics import ATTACHED, PICTURE, XMIND
 
 _ID = re.compile(r'"id": "([^"]*)"')
 
 
 def refreshed(mindmap: MindMap) -> MindMap:
+    ids = _ids(mindmap)
+    mindmap = each_sheet(mindmap, lambda sheet: sheet.changed(*(_bounded(node, ids) for node in sheet.nodes.values())))
+    return each_sheet(mindmap, partial(_sheet, ids=_ids(mindmap)))
+
+
+def _ids(mindmap: MindMap) -> set[str]:
     maps = Workbook.of(mindmap).sheets
     owners = [owner for sheet in maps for owner in (sheet, *sheet.nodes.values(), *sheet.links)]
     ids = {key for owner in owners for key in _ID.findall(own_markup(owner, XMIND) or "")}  # type: ignore[arg-type]
-    ids.update(key[1:] for sheet in maps for key in sheet.nodes)
-    return Workbook(tuple(_sheet(sheet, ids) for sheet in maps), Workbook.of(mindmap).current).as_map()
+    return ids | {key[1:] for sheet in maps for key in sheet.nodes}
+
+
+def _bounded(node: Node, ids: set[str]) -> Node:
+    """Without the boundaries whose topics have all been deleted."""
+    if ATTACHED not in (kept := own_markup(node, XMIND) or ""):
+        return node
+    topic = json.loads(kept)
+    before, spans = topic.get(ATTACHED, []), [(one, topics.span_of(one)) for one in topic.get("boundaries", ())]
+    topics.put(topic, boundaries=[one for one, s in spans if not s or ids.intersection(before[s.start : s.stop])])
+    return with_markup(node, json.dumps(legacy.with_current_xml(topic, "boundaries")))
 
 
 def _sheet(sheet: MindMap, ids: Collection[str]) -> MindMap:
@@ -45,19 +61,18 @@ def _node(node: Node, files: Mapping[str, bytes]) -> Node:
         return node
     was = topics.node_of(topic := json.loads(node.foreign.markup), files)
     has_picture = bool(was.picture or PICTURE in topic)
-    if (was.text, was.note, has_picture and not node.picture) == (node.text, node.exported_note, False):
+    url = was.url and node.url  # A link to a file or a topic stays, so that its loss can be reported.
+    if (was.text, was.note, was.url, has_picture and not node.picture) == (node.text, node.exported_note, url, False):
         return node
-    if not notes.update(dict(topic), node.exported_note):  # The markup stays, so that its loss can be reported.
-        return node
-    topics.update(
-        topic, replace(was, text=node.text, runs=node.runs, note=node.exported_note, picture=node.picture), dict(files)
-    )
+    lost = ["layouts of edited notes"] * (not notes.update(dict(topic), node.exported_note))
+    now = replace(was, text=node.text, runs=node.runs, note=node.exported_note, picture=node.picture, url=url)
+    topics.update(topic, now, dict(files))
     topics.put(
         topic, **{SHOWN: SHOWN in topic and node.exported_note, PICTURE: node.picture and topics.digest(node.picture)}
     )
-    text = json.dumps(legacy.with_current_xml(topic, "title", "image"), ensure_ascii=False)
+    text = json.dumps(legacy.with_current_xml(topic, "title", "image", "href"), ensure_ascii=False)
     own = attachments.named_in(text, dict(node.foreign.files))
-    return replace(node, foreign=replace(node.foreign, markup=json.dumps(topic), files=tuple(own.items())))
+    return with_markup(node, json.dumps(topic), lost, files=tuple(own.items()))
 
 
 def _link(link: Link) -> Link:
