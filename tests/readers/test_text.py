@@ -108,6 +108,7 @@ def test_a_dash_of_dialogue_is_no_bullet():
     ("text", "encoding"),
     [
         *((text, "cp1252") for text in ("Add ½ a cup", "It costs £5.", "The cell is 40 µm wide.", "It’s 100 °C.")),
+        *((text, "cp1252") for text in ("See § 3", "café", "Use ¼ of it", "5 × 3", "± 2 mm")),
         *(("Клетка есть основная единица жизни.", encoding) for encoding in ("cp1251", "koi8-r", "cp866")),
         *(("Komórka jest jednostką życia. Ściana chroni ją.", encoding) for encoding in ("cp1250", "iso8859-2")),
         ("細胞は生命の基本単位です。", "shift_jis"),
