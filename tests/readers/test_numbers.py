@@ -32,8 +32,9 @@ AREA = "The area grows with $r^{2}$ in a circle."
 SENTENCES = {
     "Light covers 3 × 10<sup>8</sup> m s<sup>-1</sup> in space.": "Light covers 3 × 10⁸ m s⁻¹ in space.",
     "Each Ca<sup>2+</sup> ion binds H<sub>2</sub>O over 5 m<sup>2</sup>.": "Each Ca²⁺ ion binds H₂O over 5 m².",
-    "The 1<sup>st</sup> war began in 1914<sup>12</sup> here.<sup>3,4</sup>": "The 1st war began in 1914 here.",
-    "The cells<sup>7</sup> take up <sup>14</sup>C at 25<sup>o</sup>C.": "The cells take up ¹⁴C at 25°C.",
+    "The 1<sup>st</sup> war began early<sup>5-7</sup> here.<sup>12</sup>": "The 1st war began early here.",
+    "Take weight/height<sup>2</sup> or 2000<sup>2</sup> in feet<sup>3</sup>.": "Take weight/height² or 2000² in feet³.",
+    "The cells<sup>7</sup> take up <sup>14</sup>C at 25<sup>o</sup>C.": "The cells⁷ take up ¹⁴C at 25°C.",
     "A square of a<sup>2</sup>b<sup>2</sup> has 2<sup>n</sup> parts.": "A square of a²b² has 2ⁿ parts.",
     "The Sun has <strike>nine</strike> eight planets in all.": "The Sun has eight planets in all.",
     'A grain is 40 <font face="Symbol">m</font>m wide at most.': "A grain is 40 µm wide at most.",
@@ -161,7 +162,7 @@ def test_raised_struck_and_symbol_text(document):
         ("Energy = ½ × mass × (speed)<sup>2</sup> in all.", "Energy = ½ × mass × (speed)² in all."),
         (
             "A room of 5 metres<sup>2</sup> (a small one)<sup>2</sup> will do.",
-            "A room of 5 metres² (a small one) will do.",
+            "A room of 5 metres² (a small one)² will do.",
         ),
         (
             'It has 300<sup><a href="#n">4</a></sup> or 20<a href="#n"><sup>5</sup></a> cells.',
@@ -296,7 +297,7 @@ def test_an_exponent_reaches_the_flash_cards(write, tmp_path, kind):
     main(["map", str(path), "--kind", kind, "-o", str(tmp_path / "a.tsv")])
     cards = (tmp_path / "a.tsv").read_text(encoding="utf-8")
     assert "3 × 10⁸" in cards
-    assert "108" not in cards
+    assert " 108" not in cards
 
 
 def test_yake_cuts_no_exponent(write):

@@ -80,6 +80,7 @@ def test_the_notes_of_slides_on_the_web(write, listed, name, content):
         ("a.md", ". <!--\n\n{}\n\n-->"),
         ("a.md", "{{>>{}<<}}"),
         ("a.html", "<!-- {} -->"),
+        *(("a.html", f'<p style="{rule}">{{}}</p>') for rule in ("opacity: 0.0", "font-size:0", "font-size: 0em")),
         ("a.html", "<p hidden>{}</p>"),
         ("a.html", '<style>#a p {{ display: none !important }}</style><div id="a"><p style="display: block">{}</div>'),
         ("a.html", '<section data-visibility="hidden">{}</section>'),
@@ -88,6 +89,11 @@ def test_the_notes_of_slides_on_the_web(write, listed, name, content):
 def test_comments_and_hidden_text(write, listed, name, private):
     path = write(name, f"<p>{SHOWN}</p>\n\n{private.format(PRIVATE)}")
     assert listed(path, speaker_notes=True) == [SHOWN]
+
+
+@pytest.mark.parametrize("rule", ["opacity: 0; transition: opacity 1s", "font-size: 0", "opacity: 0.5"])
+def test_text_that_only_seems_hidden(write, listed, rule):
+    assert listed(write("a.html", f'<div style="{rule}"><p style="font-size: 12px">{SHOWN}</p></div>')) == [SHOWN]
 
 
 def test_question_marks_open_no_notes_outside_slides(write, listed):

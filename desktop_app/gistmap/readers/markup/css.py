@@ -12,9 +12,10 @@ Style = dict[str, str]
 
 _PROPERTIES = set(
     "display visibility text-decoration text-decoration-line vertical-align font-variant-position position "
-    "top bottom font-size font-family".split()
+    "top bottom font-size font-family font opacity transition transition-property animation animation-name".split()
 )
 _LENGTH = re.compile(r"([-+]?\d*\.?\d+)(r?em|ex|%|px|pt)")
+_ZERO = re.compile(r"(?:0+\.?0*|\.0+)(?:[a-z]*|%)")
 _SMALLEST_SHIFT = {"em": 0.15, "rem": 0.15, "ex": 0.3, "%": 15, "px": 3, "pt": 2}  # Less only aligns a thing.
 
 
@@ -34,9 +35,13 @@ def styles(root: Any, sheets: Iterable[str]) -> dict[Any, Style]:
     }
 
 
-def is_hidden(style: Style) -> bool:
-    is_invisible = style.get("visibility") in ("hidden", "collapse") or style.get("display") == "none"
-    return is_invisible or bool(re.fullmatch(r"0(?:px|pt)", style.get("font-size", "")))
+def is_hidden(style: Style, inner: Iterable[Style]) -> bool:
+    """What fades in starts transparent, and a row of boxes has no type size where each box `inner` to it has one."""
+    if _ZERO.fullmatch(style.get("opacity", "")) and not any(n.startswith(("transition", "animation")) for n in style):
+        return True
+    if _ZERO.fullmatch(style.get("font-size", "")) and not any("font-size" in s or "font" in s for s in inner):
+        return True
+    return style.get("visibility") in ("hidden", "collapse") or style.get("display") == "none"
 
 
 def is_struck(style: Style) -> bool:

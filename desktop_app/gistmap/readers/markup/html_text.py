@@ -75,7 +75,7 @@ def _apply(styles: dict[Element, css.Style], root: Element, omitted: Omissions) 
     """Turn each element's style into markup."""
     for element in list(root.iterdescendants()):
         style = styles.get(element, {})
-        if element.tag in _STRUCK or css.is_struck(style) or _is_hidden(element, style):
+        if element.tag in _STRUCK or css.is_struck(style) or _is_hidden(element, styles):
             omitted.add(omissions.HIDDEN, _texts(element))
             element.clear(keep_tail=True)
         elif style:
@@ -85,10 +85,12 @@ def _apply(styles: dict[Element, css.Style], root: Element, omitted: Omissions) 
                 element.set(_SHIFT, "sup" if shift > 0 else "sub")
 
 
-def _is_hidden(element: Element, style: css.Style) -> bool:
+def _is_hidden(element: Element, styles: dict[Element, css.Style]) -> bool:
     if element.get("data-visibility") == "hidden":  # A slide that reveal.js skips.
         return True
-    if not css.is_hidden(style) and element.get("hidden", "until-found") == "until-found":
+    inner = (styles.get(each, {}) for each in element.iterdescendants())
+    is_styled_away = element in styles and css.is_hidden(styles[element], inner)
+    if not is_styled_away and element.get("hidden", "until-found") == "until-found":
         return False
     # A script shows these: a page once it has loaded, and a slide, a tab or a panel in its turn.
     is_page = element.tag in ("body", "main") or element.find(".//h1") is not None

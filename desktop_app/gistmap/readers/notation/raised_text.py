@@ -1,4 +1,7 @@
-"""What raised or lowered text means. An exponent, a charge or an index is kept, and a footnote's mark is dropped."""
+"""What raised or lowered text means. An exponent, a charge or an index is kept, and a footnote's mark is dropped.
+
+What may be either is kept: a stray mark changes no fact, and a lost exponent does.
+"""
 
 import re
 
@@ -11,16 +14,12 @@ _ORDINAL = re.compile(r"st|nd|rd|th|[eè](?:re?|me)?s?|res?|nde|[oa]s|[sd]?te|de
 _SIGNS = {"TM": "™", "®": "®", "©": "©", "™": "™", "°": "°", "∘": "°", "◦": "°", "º": "º", "ª": "ª", "′": "′", "″": "″"}
 _PHRASE = re.compile(r"[^\W\d_]{3} [^\W\d_]{2}|[^\W\d_]{2} [^\W\d_]{3}")
 _ELEMENT = re.compile(r"[\d₀-₉]*(?:[A-Z][a-z]?){1,3}(?![^\W\d_])|[/⁄]")  # ¹⁴C, ²³⁵₉₂U and ¹/₂.
-_YEAR = re.compile(r"(?<![\d.,])(?!1000|1024)(?:1\d|20)\d\d\)?$")
 _LETTERS = r"A-Za-zµÅ\u0370-\u03ff\u2100-\u214f\U0001d400-\U0001d7ff"
 # A number, a variable, a unit, a function, or a bracket that has no word in it.
 _BASE = re.compile(
     rf"(?:[\d₀-₉|′]|(?<![{_LETTERS}À-ɏ])(?:[{_LETTERS}]{{1,2}}|sinh?|cosh?|tanh?|sec|cot|csc|log|mol|rad)"
     rf"|[(\[](?![^(\[]*[^\W\d_]{{3}})[^(\[]+[)\]]+)$"
 )
-_SHORT_WORD = re.compile(r"(?<!\d )\b(?:al|an|as|at|be|by|do|go|he|in|is|it|me|of|on|or|so|to|up|us|we|UK|US|EU|UN)$")
-# "5 metres²" and "½ × mass × (speed)²".
-_QUANTITY = re.compile(r"(?:\d ?[^\W\d_]+(?:(?:/| per )[^\W\d_]+)?|[=×÷∝][^.,;]*[\w)\]]|[(\[][^()]*[+/−][^()]*[)\]])$")
 
 
 def spelled(before: str, text: str, after: str, shift: int) -> str:
@@ -38,7 +37,7 @@ def spelled(before: str, text: str, after: str, shift: int) -> str:
         return subscript(text) if is_attached or core.isdecimal() else text
     if (plain := _abbreviation(before, core, after)) is not None:
         return text.replace(core, plain)
-    if _MARK.fullmatch(core) and not _is_exponent(before, core, after):
+    if _MARK.fullmatch(core) and _is_mark(before, core, after):
         return _without(text, after)
     return superscript(text) if is_attached or not core.isalpha() else text
 
@@ -61,13 +60,9 @@ def _abbreviation(before: str, core: str, after: str) -> str | None:
     return _SIGNS.get(core, core if is_ending or is_title or is_logo else None)
 
 
-def _is_exponent(before: str, core: str, after: str) -> bool:
-    if re.search(r"(?<![\d.,])10 ?$", before):
-        return True
-    if not core.strip("()").isalnum():
-        return False
-    if core.isdecimal() and not before[-1:].isalnum() and _ELEMENT.match(after) and not before.endswith((".", ",")):
-        return True
-    if _YEAR.search(before) or (_SHORT_WORD.search(before) and core not in ("2", "3")):  # But ½at².
-        return False
-    return bool(_BASE.search(before) or (core in ("2", "3", "4", "n") and _QUANTITY.search(before)))
+def _is_mark(before: str, core: str, after: str) -> bool:
+    """Nothing is raised to a power after punctuation, and no word to a list or a range."""
+    if not core.isalnum():
+        return not _BASE.search(before.rstrip())
+    is_isotope = core.isdecimal() and _ELEMENT.match(after) and not before.endswith((".", ","))
+    return not is_isotope and before.rstrip()[-1:] in '.,;:!?"”’»。，、'
