@@ -171,3 +171,51 @@ def test_maths_that_the_first_release_split_into_nodes_is_saved_as_it_was_kept(t
         mindmap = content.amend(mindmap, [text], note=rest, foreign=Foreign("md", json.dumps(["-", text, rest])))
     assert gistmap.save(mindmap, path := tmp_path / "a.md") == ""
     assert path.read_text().endswith("  $$\n  x = y\n- z\n\n  $$\n\n  [r]: https://example.org\n")
+
+
+def test_definitions_that_are_still_used_outlast_their_section(write):
+    used = "[^1]: From [b].\n\n    More.\n\n[M]: https://example.org/m\n\n[b]: https://example.org/b\n"
+    start = "# T\n\n## A\n\n- see [this][m][^1]\n\n"
+    mindmap = gistmap.load(path := write("a.md", f"{start}## Last\n\n[x]: https://secret.org\n\n{used}"))
+    gistmap.save(mindmap := edits.delete(mindmap, mindmap.saying("Last")), between := path.with_suffix(".gistmap"))
+    assert "secret" not in gistmap.load(between).foreign.markup
+    for version in (mindmap, gistmap.load(between)):
+        assert (gistmap.save(version, path), path.read_text()) == ("", start + used)
+
+
+COMMENTED = """# Tides <!-- hush -->
+
+<!-- hush -->
+Water <!-- hush --> rises `<!-- code -->`.
+
+<!--
+hush
+
+- hush
+-->
+
+Twice daily.
+
+<!-- hush -->
+
+## Moon
+
+<!-- hush -->
+"""
+
+
+def test_comments_do_not_show(write):
+    said = [(node.text, node.note) for node in gistmap.load(write("a.md", COMMENTED)).nodes.values()]
+    assert said == [("Tides", "Water rises `<!-- code -->`.\n\nTwice daily."), ("Moon", "")]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("Tides", "Tides too"), ("Water", "Sea"), ("daily.", "daily. Or so."), ("rises", "")]
+)
+def test_comments_stay_in_place_through_an_edit(edit, old, new):
+    assert edit(COMMENTED, "Tides", replacing(old, new)) == COMMENTED.replace(old, new)
+
+
+@pytest.mark.parametrize(("words", "note"), [("Tides", ""), ("Moon", "It pulls.")])
+def test_comments_outlast_a_new_or_a_cleared_note(edit, words, note):
+    assert edit(COMMENTED, words, lambda m, key: content.amend(m, [key], note=note)).count("hush") == 7

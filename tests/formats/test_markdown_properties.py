@@ -178,6 +178,8 @@ def test_a_deleted_node_takes_its_words_and_no_others(chance, mindmap, before, p
     centre = mindmap.nodes[mindmap.root]
     if not node or (centre.text == "a" and len(centre.children) == 2 and node.id in centre.children):
         return  # With one branch left, a centre that was only the file's name needs a line.
+    if any(re.search(r"(?m)^\[.+\]:", below.note) for below, _ in mindmap.walk(node.id)):
+        return  # Definitions that are still used move to the end.
     rest = edits.delete(mindmap, [node.id])
     after = saved(rest, path)
     assert is_within(lines(after), lines(before))

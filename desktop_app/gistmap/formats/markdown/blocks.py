@@ -49,6 +49,10 @@ class MdBlock:
         return bool(self.prefix) and not self.level
 
     @property
+    def has_note(self) -> bool:
+        return any(note_part.lines for note_part in self.note_parts)
+
+    @property
     def indent(self) -> int:
         return width(indent_of(self.prefix)) if self.is_item else -1
 

@@ -26,7 +26,7 @@ _MARGINS = re.compile(r"^ +|(?<! ) +$")
 
 
 class Segment(NamedTuple):
-    kind: str  # Text, escape, code, html (or maths), image, autolink, link, or a key of EMPHASES or SCRIPTS.
+    kind: str  # Text, escape, code, comment, html (or maths), image, autolink, link, or a key of EMPHASES or SCRIPTS.
     source: str
     text: str = ""
     nesting: int = 0  # 1 opens a link or an emphasis, and -1 closes it.
@@ -61,7 +61,13 @@ def segments(source: str) -> list[Segment]:
     for part in _tokens(source):
         tag = re.fullmatch(r"<(/?)(\w+) ?/?>", part.source) if part.kind == "html" else None
         name, closes = (tag[2].lower(), bool(tag[1])) if tag else ("", False)
-        if name in _KINDS:
+        if part.kind == "html" and part.source.startswith("<!--"):  # It hides the space before it too.
+            space = ""
+            if found and (last := found[-1]).kind == "text":
+                space = last.source[len(last.source.rstrip(" ")) :]
+                found[-1] = last._replace(source=last.source.removesuffix(space), text=last.text.removesuffix(space))
+            part = Segment("comment", space + part.source)
+        elif name in _KINDS:
             part = Segment(_KINDS[name], part.source, nesting=-1 if closes else 1)
         elif name == "br":
             part = Segment("escape", part.source, "\n")

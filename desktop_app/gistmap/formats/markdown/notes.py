@@ -1,9 +1,12 @@
-"""The text under a heading or an item. A quotation shows as its words, and anything else as it was typed."""
+"""The text under a heading or an item. A quotation shows as its words, and anything else as it was typed.
+
+HTML comments are private, so they stay in the file and do not show.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import product, takewhile
+from itertools import accumulate, pairwise, product, takewhile
 from operator import eq
 from typing import NamedTuple
 
@@ -15,6 +18,13 @@ from gistmap.formats.markup import storable
 
 _HARD_BREAK = re.compile(r"(?<!\\)((?:\\\\)*)\\$")
 _SCRIPT = re.compile(r"`[^`\n]*`|<(su[bp])>([^<\n]*)</\1>")  # In code, a tag is only text.
+_ONE_COMMENT = r"<!--(?:(?!<!--|-->).)*+-->"
+# With the space before it, or after it at the start of a note. In code, a comment is only text.
+_COMMENT = re.compile(
+    r"(?P<code>^[ \t]*(?P<fence>```|~~~).*?(?:^[ \t]*(?P=fence)|\Z)|`[^`\n]*`)"
+    rf"|\A(?:\s*{_ONE_COMMENT})++\s*|(?<!\s)\s*+{_ONE_COMMENT}",
+    re.M | re.S,
+)
 _ESCAPED_MARK = re.compile(r"^([ \t]*\d*)\\(?=[-+*#=.)])")
 _UNASSIGNED = 0x40000  # From here on, code points can stand for whole lines in a comparison.
 
@@ -27,10 +37,32 @@ class _NoteLine(NamedTuple):
 
 
 def note_of(block: MdBlock) -> str:
+    whole, is_quote = _whole(block)
+    return whole if is_quote else without_comments(whole)
+
+
+def without_comments(text: str) -> str:
+    return _COMMENT.sub(lambda match: match["code"] or "", text) if "<!--" in text else text
+
+
+def _whole(block: MdBlock) -> tuple[str, bool]:
+    """The note with its comments, and whether it is a quotation."""
     if len(block.note_parts) == 1 and not block.note_parts[0].lines:
-        return ""
+        return "", False
     lines, is_quote = _lines(block)
-    return "\n".join(_shown(line.source, is_quote) for line in lines)
+    return "\n".join(_shown(line.source, is_quote) for line in lines), is_quote
+
+
+def _with_comments(note: str, whole: str) -> str:
+    """The edited note, with each comment of the old `whole` back after the words that it followed."""
+    comments = [match for match in _COMMENT.finditer(whole) if not match["code"]]
+    hidden = accumulate((len(match[0]) for match in comments), initial=0)
+    places = [match.start() - count for match, count in zip(comments, hidden, strict=False)]
+    made = diffs.changes(shown := without_comments(whole), note)
+    moved = zip(places, diffs.moved(places, made), strict=True)
+    edges = [0, *(old and (len(note) if old == len(shown) else new) for old, new in moved)]
+    pieces = (note[start:end] + match[0] for (start, end), match in zip(pairwise(edges), comments, strict=True))
+    return ("".join(pieces) + "\n\n" * (not shown) + note[edges[-1] :]).strip("\n")
 
 
 def quoted(note: str, margin: str) -> list[str]:
@@ -53,8 +85,10 @@ def shifted(block: MdBlock, old_margin: int, margin: str) -> list[NotePart]:
 
 def edited(block: MdBlock, note: str, margin: str, losses: list[str]) -> list[NotePart]:
     """The note parts with only those lines changed that the note has changed."""
-    if note == (was := note_of(block)):
+    if note == (shown_note := note_of(block)):
         return block.note_parts
+    if (was := _whole(block)[0]) != shown_note:
+        note = _with_comments(note, was)
     first = block.note_parts[0]
     if not note.strip() or (len(block.note_parts) == 1 and first.lines == quoted(was, margin)):
         gap = first.gap if first.lines else "\n" * bool(block.level)

@@ -3,6 +3,7 @@
 import codecs
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from hashlib import sha256
 from itertools import pairwise
@@ -12,8 +13,9 @@ from gistmap.core.errors import GistmapError
 from gistmap.core.files.decoding import encoding_of
 from gistmap.core.mindmap import Foreign, MindMap, Node
 from gistmap.formats.building import Builder
-from gistmap.formats.markdown import blocks, inline, notes
+from gistmap.formats.markdown import blocks, definitions, inline, notes
 from gistmap.formats.markdown.blocks import MdBlock
+from gistmap.formats.markdown.definitions import Definition
 
 MARKDOWN = "markdown"
 _FRONT_MATTER = re.compile(r"\ufeff*(?:---[ \r]*\n[\w -]+:.*\n(?:.*\n)*?---[ \r]*\n|\+\+\+\r?\n(?:.*\n)*?\+\+\+\r?\n)?")
@@ -34,6 +36,7 @@ class FileLayout:
     step: str = ""  # The indent of an item within an item.
     digest: str = ""  # Of the bytes that were read.
     is_exact: bool = True  # Its text encodes to those bytes again.
+    definitions: Sequence[Definition] = ()
 
 
 def read(data: bytes, path: Path) -> MindMap:
@@ -59,8 +62,9 @@ def read(data: bytes, path: Path) -> MindMap:
     for block in found:
         keys[block.line] = builder.add(_node(block), keys.get(block.parent))
     layout = replace(layout, front=front, top=top.dumps(), ending=ending, bullet=bullet, step=blocks.indent_of(step))
-    extras = ("preambles",) * bool(front.strip("\ufeff") or notes.note_of(top))
-    return replace(builder.finish(), foreign=Foreign(MARKDOWN, json.dumps(asdict(layout)), extras))
+    layout = replace(layout, definitions=definitions.found(mindmap := builder.finish()))
+    extras = ("preambles",) * bool(front.strip("\ufeff") or top.has_note)
+    return replace(mindmap, foreign=Foreign(MARKDOWN, json.dumps(asdict(layout)), extras))
 
 
 def parsed(text: str) -> tuple[str, list[MdBlock], str]:

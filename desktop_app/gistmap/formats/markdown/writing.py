@@ -16,7 +16,7 @@ from gistmap.core.files.decoding import encoding_of
 from gistmap.core.mindmap import MindMap, Node, retyped
 from gistmap.formats.building import as_tree, each_sheet, own_markup, with_markup
 from gistmap.formats.losses import tree_losses
-from gistmap.formats.markdown import blocks, inline, notes, splicing
+from gistmap.formats.markdown import blocks, definitions, inline, notes, splicing
 from gistmap.formats.markdown.blocks import TOP, MdBlock, NotePart
 from gistmap.formats.markdown.reading import MARKDOWN, FileLayout, parsed
 from gistmap.formats.markup import storable
@@ -39,7 +39,18 @@ def edit_losses(mindmap: MindMap) -> list[str]:
 
 def refreshed(mindmap: MindMap) -> MindMap:
     writer = _MarkdownWriter(mindmap, FileLayout(), {})
-    return each_sheet(mindmap, lambda sheet: sheet.changed(*map(writer.refreshed, sheet.nodes.values())))
+
+    def fresh(sheet: MindMap) -> MindMap:
+        if sheet.foreign and (kept := own_markup(sheet, MARKDOWN)):
+            layout = json.loads(kept)
+            layout["definitions"] = [
+                *definitions.found(sheet),
+                *definitions.orphaned(sheet, layout.get("definitions", ())),
+            ]
+            sheet = replace(sheet, foreign=replace(sheet.foreign, markup=json.dumps(layout)))
+        return sheet.changed(*map(writer.refreshed, sheet.nodes.values()))
+
+    return each_sheet(mindmap, fresh)
 
 
 def _is_kept(mindmap: MindMap) -> bool:
@@ -52,16 +63,18 @@ def _written(mindmap: MindMap) -> tuple[bytes, list[str]]:
     layout = FileLayout(**json.loads(own_markup(mindmap, MARKDOWN) or "{}"))
     layout = replace(layout, front=front.rstrip("\n") + "\n\n") if front else layout
     tree, repairs = as_tree(mindmap), Counter[str]()
+    orphans = definitions.orphaned(mindmap, layout.definitions)
     # The first release found nodes inside comments and displayed maths, so in its maps those marks must hide none.
     is_old = any(own_markup(node, FIRST_RELEASE) for node in tree.nodes.values())
     blind = partial(re.sub, r"<!--|\$\$", "\ue000") if is_old else str
     for attempt in range(_REPAIRS + 2):
         writer = _MarkdownWriter(tree, layout, repairs)
-        text = writer.text()
+        body = writer.text()
+        text = body + "".join(f"\n\n{lines}" for _, lines in orphans) + layout.ending
         data = text.replace("\n", layout.newline).encode(layout.encoding, "xmlcharrefreplace")
         if sha256(data).hexdigest() == layout.digest or not _is_kept(mindmap):
             return data, writer.losses
-        if attempt > _REPAIRS or (place := _misread(writer.entries, text, blind)) is None:
+        if attempt > _REPAIRS or (place := _misread(writer.entries, body, blind)) is None:
             break
         key = writer.keys[place - (place > 0 and repairs[writer.keys[place]] >= _NEW_LINES)]
         repairs.update([key] if attempt < _REPAIRS else [*tree.nodes] * _NEW_LINES)
@@ -88,7 +101,7 @@ def _misread(entries: list[Reading], text: str, blind: Callable[[str], str]) -> 
 
 
 def _entry(depth: int, text: str, note: str) -> Reading:
-    return depth, storable(text), " ".join(storable(note).split())
+    return depth, storable(text), " ".join(storable(notes.without_comments(note)).split())
 
 
 class _MarkdownWriter:
@@ -115,7 +128,7 @@ class _MarkdownWriter:
                 stack.pop()
             else:
                 stack.append(family)
-        return self._layout.front + "".join(self._lines)[:-1] + self._layout.ending
+        return self._layout.front + "".join(self._lines)[:-1]
 
     def refreshed(self, node: Node) -> Node:
         """The node with its edits made in the lines that it keeps."""
@@ -240,7 +253,7 @@ class _MarkdownWriter:
         """The block with the note parts of the node's note."""
         note = node.exported_note
         if old and self._repairs.get(node.id):
-            self.losses += [splicing.REWRITTEN] * bool(notes.note_of(old) or self._repairs[node.id] >= _NEW_LINES)
+            self.losses += [splicing.REWRITTEN] * (old.has_note or self._repairs[node.id] >= _NEW_LINES)
             block = replace(block, note_parts=[NotePart()])
         elif old and block is not old:
             block = replace(block, note_parts=old.note_parts)
@@ -303,8 +316,12 @@ def _numbered_first(block: MdBlock, siblings: list[MdBlock | None], *, is_tight:
 
 
 def _upgraded(node: Node) -> Node:
-    """The first release showed scripts as tags and read maths as Markdown. Neither must be taken for an edit."""
+    """The first release showed comments, and scripts as tags, and read maths as Markdown. None of that is an edit."""
     markup = own_markup(node, FIRST_RELEASE) or ""
+    if "<!--" in markup:
+        old = _of_first_release(markup)
+        node = retyped(node, notes.without_comments(node.text))
+        node = replace(node, note=notes.without_comments(node.note)) if "<!--" not in notes.note_of(old) else node
     if "$" in markup:
         old, prose = (_of_first_release(text) for text in (markup, re.sub(r"(?<!\\)\$", "\ue000", markup)))
         if node.text == inline.node_of(prose.source).text.replace("\ue000", "$"):
