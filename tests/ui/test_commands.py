@@ -4,6 +4,7 @@ import threading
 from types import SimpleNamespace
 
 import pytest
+from PySide6.QtWidgets import QDialog
 
 import gistmap
 from gistmap import formats
@@ -11,9 +12,10 @@ from gistmap.core import edits
 from gistmap.engines import Options
 from gistmap.plugins import tree
 from gistmap.ui.commands import structure
+from gistmap.ui.commands.opening import OpenCommands
 from gistmap.ui.commands.proposals import ProposalCommands
 from gistmap.ui.commands.saving import SaveCommands
-from gistmap.ui.jobs import EXPORT, PROPOSAL, SAVE, Jobs, Lane
+from gistmap.ui.jobs import EXPORT, OPEN, PROPOSAL, SAVE, Jobs, Lane
 from gistmap.ui.session import Session
 
 
@@ -85,3 +87,34 @@ def test_a_queue_delivers_every_job_and_another_lane_only_the_latest(jobs, idle,
         jobs.run(lane, "Counting", lambda progress, number=number: number, results.append)
     idle(lane)
     assert results == delivered
+
+
+@pytest.fixture
+def slow_disk(monkeypatch):
+    """A save waits until this event is set."""
+    go_on, save = threading.Event(), formats.save
+    monkeypatch.setattr(formats, "save", lambda *arguments: (go_on.wait(30), save(*arguments)))
+    return go_on
+
+
+def test_a_map_that_opens_during_a_save_does_not_take_that_file(session, jobs, idle, slow_disk, write, tmp_path):
+    saving = saving_to(tmp_path / "first.gistmap", session, jobs)
+    OpenCommands(session, jobs, None, saving, None).open_map(second := write("second.md", "# Second"))
+    saving.save()
+    idle(OPEN)
+    slow_disk.set()
+    idle(SAVE)
+    assert (session.node.text, session.path, session.is_modified) == ("Second", second, False)
+
+
+def test_what_waited_for_a_save_does_not_change_the_map_under_a_dialog(session, jobs, idle, slow_disk, tmp_path, qtbot):
+    saving = saving_to(tmp_path / "a.gistmap", session, jobs)
+    saving.save()
+    OpenCommands(session, jobs, None, saving, None).new("ksm", lambda: None)
+    qtbot.addWidget(dialog := QDialog(modal=True))
+    dialog.show()
+    slow_disk.set()
+    idle(SAVE)
+    assert session.node.text == "Top"
+    dialog.reject()
+    qtbot.waitUntil(lambda: session.node.text == "New map")

@@ -75,16 +75,21 @@ class Jobs(QObject):
         self._jobs.append(job := Job(lane, stage))
         worker = self._workers.setdefault(lane, ThreadPoolExecutor(max_workers=1))
         worker.submit(self._work, job, work, done, failed or self.failed.emit)
-        self._announce([job])
+        if stage:
+            self.changed.emit()
 
     def after(self, lanes: tuple[Lane, ...], then: Callable[[], object]) -> None:
         """Call it as soon as these lanes are idle, which may be now."""
-        self._waiting.append((lanes, then))
-        self._announce([])
+        if self.is_busy(*lanes):
+            self._waiting.append((lanes, then))
+        else:
+            then()
 
     def cancel(self, *lanes: Lane) -> None:
         self._drop(dropped := [job for job in self._jobs if job.lane in lanes and job.lane.can_cancel])
-        self._announce(dropped)
+        if any(job.stage for job in dropped):
+            self.changed.emit()
+        self._run_waiting()
 
     def shut_down(self) -> None:
         self._waiting.clear()
@@ -97,10 +102,11 @@ class Jobs(QObject):
             job.is_cancelled = True
             self._jobs.remove(job)
 
-    def _announce(self, jobs: list[Job]) -> None:
-        if any(job.stage for job in jobs):
-            self.changed.emit()
+    def _run_waiting(self) -> None:
         while ready := next((entry for entry in self._waiting if not self.is_busy(*entry[0])), None):
+            if QGuiApplication.modalWindow():  # The dialog is about the open map, which the call may replace.
+                QTimer.singleShot(PATIENCE, self, self._run_waiting)
+                return
             self._waiting.remove(ready)
             ready[1]()
 
@@ -138,11 +144,13 @@ class Jobs(QObject):
         if job.lane.changes_map and QGuiApplication.modalWindow():
             QTimer.singleShot(PATIENCE, self, partial(self._finish, job, then))
             return
-        job.stage, was_shown = "", Job(job.lane, job.stage)
-        if was_shown.stage:
+        job.stage, was_shown = "", bool(job.stage)
+        if was_shown:
             self.changed.emit()  # Now, as what follows may be a question that waits.
         try:
             then()  # The lane stays busy meanwhile, so that what waits for it also waits for a job that this starts.
         finally:
             self._jobs = [other for other in self._jobs if other is not job]
-            self._announce([was_shown])
+            if was_shown:
+                self.changed.emit()
+            self._run_waiting()

@@ -89,9 +89,7 @@ class OpenCommands:
             before, stamp = self._session.workbook, stamp_of(path)
 
             def done(mindmap: MindMap) -> None:
-                self._session.finish_typing()
-                show = partial(self._session.open, mindmap, path, stamp)
-                show() if self._session.workbook is before else self._saving.confirm_discard(show)
+                self._saving.confirm_discard(partial(self._session.open, mindmap, path, stamp), discarded=before)
 
             self._jobs.run(OPEN, "Opening", lambda progress: formats.load(path), done)
 

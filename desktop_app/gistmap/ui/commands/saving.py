@@ -9,6 +9,7 @@ from pathlib import Path
 from gistmap import formats
 from gistmap.core.files.atomic import write_files
 from gistmap.core.progress import Progress
+from gistmap.core.workbook import Workbook
 from gistmap.ui.dialogs.prompts import Answer, Dialogs
 from gistmap.ui.jobs import EXPORT, SAVE, Jobs
 from gistmap.ui.session import Session, Stamp
@@ -67,12 +68,12 @@ class SaveCommands:
             write_files({path: addon.contents()})
             self._session.noticed.emit([addon.HOW_TO_INSTALL.format(path.name)], None)
 
-    def confirm_discard(self, then: Then) -> None:
-        """Go on once the workbook has no unsaved work, or the person lets that go."""
+    def confirm_discard(self, then: Then, discarded: Workbook | None = None) -> None:
+        """Go on once the workbook has no unsaved work, or the person lets that go, as they have for `discarded`."""
 
         def check() -> None:
             self._session.finish_typing()
-            if self._session.is_modified:
+            if self._session.is_modified and self._session.workbook is not discarded:
                 question = "You have changed this map. Save it first?"
                 self._choose(question, {"save": "&Save", "discard": "Discard changes"}, save=saved, discard=then)
             else:
