@@ -120,3 +120,15 @@ def test_the_models_pass_their_checksums_as_git_for_windows_checks_them_out(tmp_
     subprocess.run(command, cwd=ROOT, input=listed, check=True)
     folders = [card.parent for card in tmp_path.glob("models/*/card.json")]
     assert [read_model(folder, read_card(folder).task)[0].name for folder in folders]
+
+
+def test_a_persons_file_is_kept_though_an_output_has_the_same_bytes(run, sample, write, tmp_path):
+    notes = write("notes.md", "# Ice\n\n- My own\n")
+    run("convert", notes, tmp_path / "copy.md")
+    run("convert", notes, notes)
+    assert (tmp_path / "copy.md").read_bytes() == notes.read_bytes()
+    run("map", sample, "-o", notes, "-o", tmp_path / "copy.md")
+    assert (names(tmp_path), "My own" in (tmp_path / "notes.old.md").read_text()) == (
+        ["copy.md", "notes.md", "notes.old.md"],
+        True,
+    )

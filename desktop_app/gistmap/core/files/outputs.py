@@ -13,19 +13,23 @@ from gistmap.core.files.atomic import write_files
 def write_outputs(contents: Mapping[Path, bytes], inside: Collection[Path] = ()) -> list[str]:
     """The result has a sentence for each old file that was kept, which says where."""
     new = {path: hashlib.sha256(data).hexdigest() for path, data in contents.items()}
-    old = {path: checksum for path in contents if (checksum := _checksum(path)) and checksum != new[path]}
+    old = {path: checksum for path in contents if (checksum := _checksum(path))}
+    changing = [path for path in contents if old.get(path) != new[path]]  # Any other file stays whose it was.
     backups = {
-        path: _backup_name(path, checksum, contents)
-        for path, checksum in old.items()
-        if not registry.recall("outputs", checksum)
+        path: _backup_name(path, old[path], contents)
+        for path in changing
+        if path in old and not registry.recall("outputs", _key(path, old[path]))
     }
     write_files(contents, inside, {path: backup for path, backup in backups.items() if not backup.exists()})
-    for path, checksum in old.items():
-        if registry.recall("outputs", checksum) == path.absolute():
-            registry.forget("outputs", checksum)
-    for path, checksum in new.items():
-        registry.remember("outputs", checksum, path)
+    for path in changing:
+        registry.forget("outputs", _key(path, old.get(path, "")))
+        registry.remember("outputs", _key(path, new[path]), path)
     return [f"The old {path.name} may hold someone's work, so it is kept as {kept}" for path, kept in backups.items()]
+
+
+def _key(path: Path, checksum: str) -> str:
+    """The place counts too, as converting a person's file can give its very bytes."""
+    return hashlib.sha256(bytes(path.resolve()) + checksum.encode()).hexdigest()
 
 
 def _backup_name(path: Path, checksum: str, taken: Collection[Path]) -> Path:

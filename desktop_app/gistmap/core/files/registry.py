@@ -1,4 +1,4 @@
-"""What this computer remembers about files, by their SHA-256. It is a cache: losing it loses no work."""
+"""What this computer remembers about files, each under a SHA-256. It is a cache: losing it loses no work."""
 
 import os
 from contextlib import suppress
