@@ -27,7 +27,8 @@ class Workbook:
 
     @property
     def documents(self) -> tuple[Document, ...]:
-        return tuple({document.id: document for sheet in self.sheets for document in sheet.documents}.values())
+        """Two of them have the same id if they are different parts of one file."""
+        return tuple(dict.fromkeys(document for sheet in self.sheets for document in sheet.documents))
 
     def with_sheet(self, sheet: MindMap) -> "Workbook":
         """In place of the current one."""

@@ -34,11 +34,11 @@ def write(mindmap: MindMap) -> bytes:
     for original in filter(None, (document.original for document in book.documents)):
         if Path(original.path).is_absolute():
             registry.remember("originals", original.sha256, Path(original.path))
-    names = {document.id: f"documents/{number}.json" for number, document in enumerate(book.documents)}
+    names = {document: f"documents/{number}.json" for number, document in enumerate(book.documents)}
     file = io.BytesIO(_packed(book.documents))
     with zipfile.ZipFile(file, "a") as archive:
-        content = {"version": VERSION, "current": book.current, "documents": names}
-        _add(archive, _MAP, json.dumps(content | {"sheets": list(map(maps.packed, book.sheets))}, default=plain))
+        sheets = [maps.packed(sheet, names) for sheet in book.sheets]
+        _add(archive, _MAP, json.dumps({"version": VERSION, "current": book.current, "sheets": sheets}, default=plain))
         for member, name in members.items():
             archive.writestr(zipfile.ZipInfo(name), member if isinstance(member, bytes) else member.data)
     return file.getvalue()
@@ -69,10 +69,8 @@ def read(data: bytes) -> MindMap:
             member = cache(archive.read)
             for version in range(saved_by := content["version"], VERSION):
                 content = MIGRATIONS[version](content, member, archive.namelist())
-            cited = {
-                key: documents.unpacked(key, json.loads(member(name))) for key, name in content["documents"].items()
-            }
-            sheets = tuple(maps.unpacked(sheet, member, cited) for sheet in content["sheets"])
+            document = cache(lambda key, name: documents.unpacked(key, json.loads(member(name))))
+            sheets = tuple(maps.unpacked(sheet, member, document) for sheet in content["sheets"])
             if saved_by == 1:
                 sheets = tuple(sheet.changed(*map(with_scripts, sheet.nodes.values())) for sheet in sheets)
             return Workbook(sheets, range(len(sheets)).index(content["current"])).as_map()

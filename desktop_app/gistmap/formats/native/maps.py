@@ -1,7 +1,7 @@
 """A map as JSON. A field at its default is left out."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import MISSING, fields, replace
 from functools import cache
 from itertools import pairwise
@@ -15,11 +15,11 @@ from gistmap.formats.native.checks import are_sane, require, typed
 from gistmap.formats.native.migrations import Json, Member
 
 
-def packed(mindmap: MindMap) -> Json:
+def packed(mindmap: MindMap, members: Mapping[Document, str]) -> Json:
     """The values that are still objects are for `fields_of`. The nodes are a flat list, with the centre first."""
     plain = {name: value for name, value in fields_of(mindmap).items() if name != "root"}
     lists = {"nodes": [node for node, _ in mindmap.walk()], "deleted": sorted(mindmap.deleted)}
-    return plain | lists | {"kind": mindmap.kind, "documents": [document.id for document in mindmap.documents]}
+    return plain | lists | {"kind": mindmap.kind, "documents": {d.id: members[d] for d in mindmap.documents}}
 
 
 def fields_of(value: Any) -> dict[str, Any]:
@@ -35,7 +35,8 @@ def _defaults(kind: type) -> list[tuple[str, Any]]:
     return [(field.name, field.default if field.default is not MISSING else object()) for field in fields(kind)]
 
 
-def unpacked(saved: Json, member: Member, cited: Mapping[str, Document]) -> MindMap:
+def unpacked(saved: Json, member: Member, document: Callable[[str, str], Document]) -> MindMap:
+    """`document` gives the document with this id that this member holds."""
     for owner in (saved, *saved["nodes"], *saved.get("links", ())):
         if name := owner.get("picture"):
             owner["picture"] = {"data": member(name), "suffix": PurePosixPath(name).suffix}
@@ -57,7 +58,8 @@ def unpacked(saved: Json, member: Member, cited: Mapping[str, Document]) -> Mind
     require(sheet.kind in KINDS and sheet.layout in LAYOUTS and (sheet.subject is None or sheet.subject in seen))
     require(are_sane([sheet.weakest, *(link.strength for link in sheet.links)]))
     require(not sheet.is_graph or all(node.at and not node.children for node in nodes[1:]))
-    return replace(sheet, nodes={n.id: n for n in nodes}, documents=tuple(cited[key] for key in saved["documents"]))
+    cited = tuple(document(key, name) for key, name in saved["documents"].items())
+    return replace(sheet, nodes={node.id: node for node in nodes}, documents=cited)
 
 
 def _checked(node: Node) -> Node:

@@ -45,8 +45,8 @@ def _from_1(saved: Json, member: Member, names: Collection[str]) -> Json:
             link["start"], link["end"] = new_id(link["start"]), new_id(link["end"])
         sheet["deleted"] = ["|".join(sorted(map(new_id, key.split("|")))) for key in sheet["deleted"]]
         sheet["subject"] = sheet.get("subject") and new_id(sheet["subject"])
-        sheet["documents"] = [document] if document else []
-    return {"current": current, "sheets": sheets, "documents": {document: "document.json"} if document else {}}
+        sheet["documents"] = {document: "document.json"} if document else {}
+    return {"current": current, "sheets": sheets}
 
 
 MIGRATIONS = {1: _from_1}  # By the version that each reads.
