@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import count, pairwise
 
 from gistmap.core.branches import settled
-from gistmap.core.mindmap import FormerChild, MindMap, Node, Point, Side, retyped
+from gistmap.core.mindmap import FormerChild, MindMap, Node, Point, Side, origin, retyped
 
 
 def unused_ids(mindmap: MindMap) -> Iterator[str]:
@@ -60,7 +60,7 @@ def delete(mindmap: MindMap, keys: Collection[str]) -> MindMap:
     return replace(
         mindmap,
         nodes=nodes,
-        deleted=mindmap.deleted | {node.id for node in gone if node.citation},
+        deleted=mindmap.deleted | {node.id for node in gone if node.citation or origin(node, mindmap.documents)},
         links=tuple(link for link in mindmap.links if link.start in nodes and link.end in nodes),
         subject=mindmap.subject if mindmap.subject in nodes or not mindmap.subject else mindmap.root,
     )

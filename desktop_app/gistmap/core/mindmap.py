@@ -6,7 +6,7 @@ from functools import cached_property
 from operator import itemgetter
 from typing import Literal
 
-from gistmap.core.citations import Citation
+from gistmap.core.citations import Citation, name_in
 from gistmap.core.document import Document
 from gistmap.core.kinds import KINDS, PLAIN_TREE
 from gistmap.core.text import diffs
@@ -170,9 +170,9 @@ class MindMap:
         return KINDS[self.kind].is_graph
 
     def document_of(self, key: str) -> Document:
-        """The document that the node cites, or else the nearest node above it, or else the first."""
-        cited = (citation.document for step in self.lineage(key) for citation in self.nodes[step].citations)
-        return next(filter(None, map(self.document, cited)), self.documents[0])
+        """The origin of the node, or else of the nearest node above it, or else the first document."""
+        origins = (origin(self.nodes[step], self.documents) for step in self.lineage(key))
+        return next(filter(None, origins), self.documents[0])
 
     def document(self, key: str) -> Document | None:
         return next((document for document in self.documents if document.id == key), None)
@@ -238,6 +238,12 @@ class MindMap:
 
 def blank(text: str = "") -> MindMap:
     return MindMap({CENTRE: Node(CENTRE, text, role="title")}, CENTRE)
+
+
+def origin(part: Node | Link, documents: Iterable[Document]) -> Document | None:
+    """The document that it cites or, if it cites none, that it was drafted from. A plugin need not cite."""
+    citation = part.citation
+    return next((d for d in documents if (citation.document == d.id if citation else name_in(d.id, part.id))), None)
 
 
 def worded(node: Node, kind: str) -> Node:

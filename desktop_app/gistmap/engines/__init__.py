@@ -1,5 +1,6 @@
 """From documents to a proposed map, and the changes that can be asked of it. The window uses only these names."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +11,7 @@ from gistmap.core.branches import settled
 from gistmap.core.document import Document
 from gistmap.core.errors import DeviceFailed, GistmapError, one_of
 from gistmap.core.kinds import KINDS
-from gistmap.core.mindmap import MindMap, Node
+from gistmap.core.mindmap import MindMap, Node, origin
 from gistmap.core.progress import Progress, silent
 from gistmap.engines.derived import completed
 from gistmap.engines.interface import Engine, Options, Suggestion
@@ -46,12 +47,14 @@ def resize(mindmap: MindMap, options: Options, progress: Progress = silent) -> M
     own, documents = _drafted_with(mindmap, options), mindmap.documents
     if mindmap.subject:
         documents = (mindmap.document_of(mindmap.subject),)
-    uncited = sum(not node.citations for node in mindmap.nodes.values()) if len(documents) > 1 else 0
-    shares = _shares(documents, options.nodes and max(len(documents), options.nodes - uncited))
+    elif not mindmap.is_graph:  # A document whose branch was deleted gets no share.
+        documents = tuple(filter(_counts(mindmap).get, documents)) or documents
+    unshared = _counts(mindmap)[None] if len(documents) > 1 else 0
+    shares = _shares(documents, options.nodes and max(len(documents), options.nodes - unshared))
     for document, share in zip(documents, shares, strict=True):
         if len(documents) > 1 and (share := share or (CONCEPTS_A_DOCUMENT if mindmap.is_graph else None)):
-            others = (n for n in mindmap.nodes.values() if not n.citation or n.citation.document != document.id)
-            share += sum(node.id != mindmap.root or not mindmap.is_graph for node in others)
+            counts = _counts(mindmap)
+            share += counts.total() - counts[document]  # An engine counts the other documents' nodes too.
         scope = Scope(document, mindmap.documents, mindmap)
         answer = _ask("resize", document, replace(own, nodes=share), progress, scope.inward(mindmap))
         mindmap = replace(scope.outward(answer), notices=mindmap.notices)
@@ -85,7 +88,7 @@ def attach(mindmap: MindMap, documents: Sequence[Document], options: Options, pr
 
     nodes = (replace(n, note=n.exported_note, citations=(), typed=True, pinned=True) for n in mindmap.nodes.values())
     links = tuple(replace(link, citation=None, typed=True) for link in mindmap.shown_links)
-    mindmap = replace(mindmap.changed(*nodes), links=links, deleted=frozenset(), subject=mindmap.root, engine="")
+    mindmap = replace(mindmap.changed(*nodes), links=links, subject=mindmap.root, engine="")
     mindmap, documents = mindmap.changed(replace(mindmap.nodes[mindmap.root], role="title")), _distinct(documents)
     for document in documents:
         scope = Scope(document, documents, mindmap)
@@ -137,6 +140,12 @@ def _shares(documents: Sequence[Document], nodes: int | None) -> Sequence[int | 
     first = [int(number < nodes) for number in range(len(documents))]  # Each has its title before any has more.
     rest = share_out(nodes - sum(first), [len(document.text) for document in documents])
     return [one + more for one, more in zip(first, rest, strict=True)]
+
+
+def _counts(mindmap: MindMap) -> Counter[Document | None]:
+    """How many nodes come from each document, and from none. A concept map's title does not count."""
+    counted = (node for node in mindmap.nodes.values() if node.id != mindmap.root or not mindmap.is_graph)
+    return Counter(origin(node, mindmap.documents) for node in counted)
 
 
 def _drafted_with(mindmap: MindMap, options: Options) -> Options:

@@ -1,6 +1,8 @@
 """`resize`, `expand` and `suggest` for an engine that only proposes, made from its proposals of other sizes."""
 
-from collections.abc import Iterator
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -11,6 +13,7 @@ from gistmap.core.merging import merge
 from gistmap.core.mindmap import MindMap, Node
 from gistmap.core.progress import Progress
 from gistmap.engines.interface import Engine, Options, Suggestion
+from gistmap.engines.scope import renamed
 
 MOST_SUGGESTED = 5
 LARGER = 4  # How many times the map's size the proposal is in which missing nodes are looked for.
@@ -29,14 +32,25 @@ def completed(engine: Engine) -> Engine:
 def _propose(engine: Engine, document: Document, options: Options, progress: Progress) -> MindMap:
     """A plugin builds its map as a person would, but nobody has decided on its nodes yet."""
     proposal = engine.propose(document, options, progress)
-    nodes = (replace(node, typed=False, pinned=False) for node in proposal.nodes.values() if node.typed or node.pinned)
-    return replace(proposal.changed(*nodes), kind=options.kind)
+    built = [node for node, _ in proposal.walk() if node.typed or node.pinned]
+    proposal = replace(proposal.changed(*(replace(n, typed=False, pinned=False) for n in built)), kind=options.kind)
+    names = _names_by_text(node for node in built if node.id != proposal.root and not engine.resize)
+    return renamed(proposal, lambda key: names.get(key, key)) if names else proposal
+
+
+def _names_by_text(nodes: Iterable[Node]) -> dict[str, str]:
+    """`tree` only numbers its nodes, so that one id would stand for other words in a proposal of another size."""
+    names, seen = {}, Counter[str]()
+    for node in nodes:
+        seen[node.text] += 1
+        names[node.id] = hashlib.sha256(f"{seen[node.text]} {node.text}".encode(errors="replace")).hexdigest()[:16]
+    return names
 
 
 def _resize(engine: Engine, document: Document, options: Options, progress: Progress, mindmap: MindMap) -> MindMap:
-    merged = merge(mindmap, _propose(engine, document, options, progress))
+    merged = merge(mindmap, proposal := _propose(engine, document, options, progress))
     if options.nodes and (surplus := len(merged.nodes) - options.nodes) > 0:  # The person's own nodes count too.
-        smaller = replace(options, nodes=max(1, options.nodes - surplus))
+        smaller = replace(options, nodes=max(1, len(proposal.nodes) - surplus))
         return merge(mindmap, _propose(engine, document, smaller, progress))
     return merged
 

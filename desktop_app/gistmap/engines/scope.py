@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from gistmap.core.citations import Citation, drafted_id, name_in
 from gistmap.core.document import Document
-from gistmap.core.mindmap import Link, MindMap, Node
+from gistmap.core.mindmap import Link, MindMap, Node, origin
 
 _NOT_OURS = "/"  # Before each id that was not drafted from the document, so that no engine's name can be the same.
 
@@ -25,11 +25,11 @@ class Scope:
 
         nodes = (hidden(node) for node in mindmap.nodes.values() if self._is_foreign(node))
         links = tuple(replace(link, typed=True) if self._is_foreign(link) else link for link in mindmap.links)
-        return _renamed(replace(mindmap.changed(*nodes), links=links), self.name)
+        return renamed(replace(mindmap.changed(*nodes), links=links), self.name)
 
     def outward(self, answer: MindMap) -> MindMap:
         """With ids that are unique among all documents, and citations that name this one."""
-        answer = _renamed(answer, lambda n: n[1:] if n.startswith(_NOT_OURS) else drafted_id(self._document.id, n))
+        answer = renamed(answer, lambda n: n[1:] if n.startswith(_NOT_OURS) else drafted_id(self._document.id, n))
         nodes, links = (self._whole.nodes, {link.id: link for link in self._whole.links}) if self._whole else ({}, {})
 
         def restored(node: Node) -> Node:
@@ -47,15 +47,16 @@ class Scope:
         return replace(answer, links=tuple(map(relinked, answer.links)), documents=self._documents)
 
     def _is_foreign(self, part: Node | Link) -> bool:
-        others = (document.id for document in self._documents if document is not self._document)
-        return any(part.citation.document == key if part.citation else name_in(key, part.id) for key in others)
+        return origin(part, self._documents) not in (None, self._document)
 
     def _stamped(self, citation: Citation) -> Citation:
         file = self._document.name if len(self._documents) > 1 else ""
         return citation if citation.document else replace(citation, document=self._document.id, file=file)
 
 
-def _renamed(mindmap: MindMap, new: Callable[[str], str]) -> MindMap:
+def renamed(mindmap: MindMap, new: Callable[[str], str]) -> MindMap:
+    """With a new id for each node and link."""
+
     def node(old: Node) -> Node:
         former = tuple(replace(child, id=new(child.id)) for child in old.former_children)
         return replace(old, id=new(old.id), children=tuple(map(new, old.children)), former_children=former)
