@@ -1,6 +1,8 @@
 """Commands need a session, jobs and something that answers their questions, and no window."""
 
+import random
 import threading
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -9,6 +11,7 @@ from PySide6.QtWidgets import QDialog
 import gistmap
 from gistmap import formats
 from gistmap.core import edits
+from gistmap.core.workbook import Workbook
 from gistmap.engines import Options
 from gistmap.plugins import tree
 from gistmap.ui.commands import structure
@@ -118,3 +121,37 @@ def test_what_waited_for_a_save_does_not_change_the_map_under_a_dialog(session, 
     assert session.node.text == "Top"
     dialog.reject()
     qtbot.waitUntil(lambda: session.node.text == "New map")
+
+
+def test_concepts_are_of_the_document_that_the_sheet_has_now(session, jobs, idle, sample, write):
+    session.open(gistmap.generate(sample, kind="ksm", nodes=5))
+    proposals, ice = (
+        ProposalCommands(session, jobs, None),
+        gistmap.read(write("ice.txt", "A glacier is a river of ice.")),
+    )
+    for ask in ("concept", "ksm", [ice], "concept"):
+        proposals.switch(ask) if isinstance(ask, str) else proposals.attach(ask)
+        idle(PROPOSAL)
+    assert (session.map.is_graph, session.map.documents) == (True, (ice,))
+
+
+def test_undo_and_redo_pass_through_every_state_of_a_workbook(session):
+    chance, states = random.Random(0), {0: session.workbook}
+    for number in range(400):
+        book, key = session.workbook, chance.choice(sorted(session.map.nodes))
+        changed = chance.choice(
+            [
+                edits.rename(book.sheet, key, str(number)),
+                edits.add(book.sheet, f"new{number}", "New", key),
+                edits.delete(book.sheet, [key]),
+                edits.reroot(book.sheet, key),
+                book.added(book.sheet),
+                book.without_sheet() if len(book.sheets) > 1 else book,
+                replace(book, current=chance.randrange(len(book.sheets))),
+            ]
+        )
+        session.apply("Change", changed, run=None if isinstance(changed, Workbook) else chance.choice([None, "run"]))
+        states[session.history.index()] = session.workbook
+    for index in chance.choices(list(states), k=30):
+        session.history.setIndex(index)
+        assert session.workbook == states[index]

@@ -35,7 +35,8 @@ class ProposalCommands:
 
         self._jobs.cancel(PROPOSAL)
         if session.map.is_graph != (is_graph := KINDS[kind].is_graph):
-            fitting = (n for n, s in enumerate(session.workbook.sheets) if s.is_graph == is_graph and s.documents)
+            twins = (n for n, sheet in enumerate(session.workbook.sheets) if _sources(sheet) == _sources(session.map))
+            fitting = (n for n in twins if session.workbook.sheets[n].is_graph == is_graph)
             if (place := next(fitting, None)) is None:
                 self._ask("Switch", with_new_sheet, is_work=False)
                 return
@@ -112,6 +113,11 @@ class ProposalCommands:
 
         if key is None or key in asked.sheet.nodes:
             self._jobs.run(PROPOSAL, "Drafting", lambda tell: (change(asked, tell), engines.device_name(options)), done)
+
+
+def _sources(sheet: MindMap) -> list[object]:
+    """Equal for two sheets of the same parts of the same documents."""
+    return [document.blocks for document in sheet.documents]
 
 
 def _of_sheet(function: Callable[..., MindMap], *arguments: object) -> Change:
