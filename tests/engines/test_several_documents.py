@@ -113,3 +113,9 @@ def test_a_plugin_expands_a_branch_from_that_branchs_document(documents, plugin)
     mindmap = engines.propose(documents, plugin(6))
     larger = engines.expand(mindmap, mindmap.nodes[mindmap.root].children[1], plugin(None))
     assert {sentence.text for sentence in documents[1].sentences} <= {node.text for node in larger.nodes.values()}
+
+
+def test_detail_draws_on_each_attached_document(documents):
+    attached = engines.attach(tree("Mine", [(1, "An idea")]), documents, Options("ksm"))
+    larger = engines.resize(attached, Options("ksm", 30))
+    assert (len(larger.nodes), [bool(cited(larger, document)) for document in documents]) == (30, [True, True])

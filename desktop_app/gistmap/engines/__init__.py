@@ -44,11 +44,7 @@ def propose(documents: Sequence[Document], options: Options, progress: Progress 
 
 def resize(mindmap: MindMap, options: Options, progress: Progress = silent) -> MindMap:
     """With `options.nodes` nodes of `options.kind`, from the engine that drafted it. The person's decisions stay."""
-    own, documents = _drafted_with(mindmap, options), mindmap.documents
-    if mindmap.subject:
-        documents = (mindmap.document_of(mindmap.subject),)
-    elif not mindmap.is_graph:  # A document whose branch was deleted gets no share.
-        documents = tuple(filter(_counts(mindmap).get, documents)) or documents
+    own, documents = _drafted_with(mindmap, options), _drawn_on(mindmap)
     unshared = _counts(mindmap)[None] if len(documents) > 1 else 0
     shares = _shares(documents, options.nodes and max(len(documents), options.nodes - unshared))
     for document, share in zip(documents, shares, strict=True):
@@ -140,6 +136,16 @@ def _shares(documents: Sequence[Document], nodes: int | None) -> Sequence[int | 
     first = [int(number < nodes) for number in range(len(documents))]  # Each has its title before any has more.
     rest = share_out(nodes - sum(first), [len(document.text) for document in documents])
     return [one + more for one, more in zip(first, rest, strict=True)]
+
+
+def _drawn_on(mindmap: MindMap) -> tuple[Document, ...]:
+    """The documents that Detail takes nodes from. One whose branch was deleted is not among them."""
+    documents = mindmap.documents
+    if mindmap.subject:
+        subject = mindmap.nodes[mindmap.subject]
+        is_about_all = subject.role == "title" and origin(subject, documents) is None
+        return documents if is_about_all else (mindmap.document_of(subject.id),)
+    return documents if mindmap.is_graph else tuple(filter(_counts(mindmap).get, documents)) or documents
 
 
 def _counts(mindmap: MindMap) -> Counter[Document | None]:
