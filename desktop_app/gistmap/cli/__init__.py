@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from pkgutil import resolve_name
 
 from gistmap.cli import options
 from gistmap.core.errors import GistmapError
@@ -18,7 +19,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     is_command = words[:1] and words[0] in (*options.COMMANDS, "-h", "--help", "--version")
     args = (options.parser_of_commands() if is_command else options.window_parser()).parse_args(words)
     try:
-        args.run(args)
+        resolve_name(args.run)(args)
         print(end="", flush=True)  # A window on Windows has no stdout, which only print puts up with.
     except GistmapError as error:
         print("gistmap:", *str(error).splitlines(), file=sys.stderr)

@@ -1,11 +1,10 @@
-"""The commands and their options."""
+"""The commands and their options. Each names its function, which is imported only to be run, so `--help` is quick."""
 
 import argparse
 import os
 from pathlib import Path
 from typing import Any
 
-from gistmap.cli import running
 from gistmap.core import parts
 from gistmap.core.errors import GistmapError
 from gistmap.core.kinds import DEFAULT_KIND, KINDS
@@ -30,7 +29,7 @@ def window_parser() -> argparse.ArgumentParser:
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a document, or a saved map")
     parser.add_argument("--sample", action="store_true", help="open a map of the bundled sample")
     _add_model_options(parser)
-    parser.set_defaults(run=running.open_window)
+    parser.set_defaults(run="gistmap.cli.running:open_window")
     return parser
 
 
@@ -48,37 +47,37 @@ def parser_of_commands() -> argparse.ArgumentParser:
     mapping.add_argument("-o", "--out", type=Path, action="append", required=True, help="its ending picks the format")
     _add_drafting_options(mapping)
     _add_reading_options(mapping)
-    mapping.set_defaults(run=running.map_documents)
+    mapping.set_defaults(run="gistmap.cli.running:map_documents")
 
     reading = commands.add_parser("read", help="print the text as the engines see it")
     reading.add_argument("document", type=Path, metavar="DOC")
     reading.add_argument("--json", action="store_true", help="print it as JSON")
     _add_reading_options(reading)
     reading.set_defaults(speaker_notes=True)  # They are marked, and go into no map.
-    reading.set_defaults(run=running.read_document)
+    reading.set_defaults(run="gistmap.cli.running:read_document")
 
     converting = commands.add_parser("convert", help="write a saved map in another format")
     converting.add_argument("source", type=Path, metavar="IN", help=".gistmap, .mm, .xmind, .opml, .cxl or .md")
     converting.add_argument("out", type=Path, metavar="OUT")
     converting.add_argument("--root", metavar="TEXT", help="make the node with this text the centre")
-    converting.set_defaults(run=running.convert)
+    converting.set_defaults(run="gistmap.cli.running:convert")
 
     _add_classroom(commands)
 
     addon = commands.add_parser("addon", help="write the add-on that drafts branches inside Freeplane")
     addon.add_argument("-o", "--out", type=Path, default=Path("gistmap.addon.mm"), help="default: %(default)s")
-    addon.set_defaults(run=running.addon)
+    addon.set_defaults(run="gistmap.cli.running:addon")
 
     doctor = commands.add_parser("doctor", help="show versions, the device in use and why, and the models")
     doctor.add_argument("--device", choices=_DEVICES, default="auto", help="the choice to check")
     doctor.add_argument(
         "--compare", type=Path, metavar="DOC", help="check that CPU and CUDA map it alike, and time both"
     )
-    doctor.set_defaults(run=running.doctor)
+    doctor.set_defaults(run="gistmap.cli.running:doctor")
 
     train = commands.add_parser("train", help="train a model (needs the [train] extra)")
     training.add_models(train)
-    train.set_defaults(run=training.run)
+    train.set_defaults(run="gistmap.training.command:run")
     return parser
 
 
@@ -86,7 +85,7 @@ def _add_classroom(commands: Any) -> None:
     printing = commands.add_parser("print", help="write a map as pages to print")
     _add_page_options(printing)
     printing.add_argument("--poster", action="store_true", help="tile a large map (default: a page for each branch)")
-    printing.set_defaults(run=running.print_map)
+    printing.set_defaults(run="gistmap.cli.running:print_map")
 
     sheet = commands.add_parser("worksheet", help="write a map with blanks, and its answers")
     _add_page_options(sheet)
@@ -95,7 +94,7 @@ def _add_classroom(commands: Any) -> None:
     sheet.add_argument("--versions", type=training.positive, default=1, metavar="N", help="each with other blanks")
     sheet.add_argument("--seed", type=int, default=0, help="the same seed gives the same blanks")
     sheet.add_argument("--key", type=_pdf, metavar="KEY.pdf", help="put the answers here (default: OUT-key.pdf)")
-    sheet.set_defaults(run=running.worksheet)
+    sheet.set_defaults(run="gistmap.cli.running:worksheet")
 
     course = commands.add_parser("course", help="write a map of each document in a folder")
     course.add_argument("folder", type=Path, metavar="FOLDER")
@@ -105,7 +104,7 @@ def _add_classroom(commands: Any) -> None:
     )
     _add_drafting_options(course)
     _add_speaker_notes(course)
-    course.set_defaults(run=running.course)
+    course.set_defaults(run="gistmap.cli.running:course")
 
 
 def _add_page_options(parser: argparse.ArgumentParser) -> None:

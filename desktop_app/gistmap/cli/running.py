@@ -1,4 +1,4 @@
-"""What each command does. Each imports what it needs, so that `--help` is quick."""
+"""What each command does. Qt and the readers are slow to import, so only a command that needs them does."""
 
 import argparse
 import json
@@ -6,16 +6,15 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from gistmap import engines, formats
+from gistmap.cli.listing import as_json, as_text
+from gistmap.core import concepts, edits
 from gistmap.core.document import UNREAD_SPEAKER_NOTES, Document
 from gistmap.core.errors import GistmapError, PasswordNeeded, needing_qt
 from gistmap.core.files.outputs import write_outputs
 from gistmap.core.mindmap import MindMap
 from gistmap.core.progress import Progress, silent
-
-if TYPE_CHECKING:
-    from gistmap.engines import Options
 
 
 def open_window(args: argparse.Namespace) -> None:
@@ -25,17 +24,13 @@ def open_window(args: argparse.Namespace) -> None:
 
 
 def map_documents(args: argparse.Namespace) -> None:
-    from gistmap import formats
-
     for path in args.out:
         formats.format_of(path)
-    _spare(args.documents, args.out)
+    _refuse_overwriting(args.documents, args.out)
     _save(_drafted(args.documents, args), args.out)
 
 
 def read_document(args: argparse.Namespace) -> None:
-    from gistmap.cli.listing import as_json, as_text
-
     with _terminal_progress() as progress:
         document = _document(args.document, args, progress)
     _tell(document.notices)
@@ -44,9 +39,6 @@ def read_document(args: argparse.Namespace) -> None:
 
 
 def convert(args: argparse.Namespace) -> None:
-    from gistmap import formats
-    from gistmap.core import concepts, edits
-
     formats.format_of(args.out)
     mindmap = formats.load(args.source)
     if args.root is not None:
@@ -61,7 +53,7 @@ def print_map(args: argparse.Namespace) -> None:
     with needing_qt():
         from gistmap.exports import booklet
 
-    _spare([args.source], [args.out])
+    _refuse_overwriting([args.source], [args.out])
     setup = booklet.Setup(args.paper, not args.black_and_white, args.poster)
     mindmap = _map_in(args)
     _tell(write_outputs({args.out: booklet.printed(mindmap, setup).pdf()}))
@@ -75,20 +67,17 @@ def worksheet(args: argparse.Namespace) -> None:
         from gistmap.exports.worksheet import key_path, worksheet
 
     key = args.key or key_path(args.out)
-    _spare([args.source], [args.out, key])
-    wishes, setup = (
-        WorksheetOptions(args.level, args.word_bank, args.versions, args.seed),
-        booklet.Setup(args.paper, not args.black_and_white),
-    )
+    _refuse_overwriting([args.source], [args.out, key])
+    options = WorksheetOptions(args.level, args.word_bank, args.versions, args.seed)
+    setup = booklet.Setup(args.paper, not args.black_and_white)
     is_apart = key.resolve() != args.out.resolve()
-    sheets, keys = worksheet(_map_in(args), wishes, setup, apart=is_apart)
+    sheets, keys = worksheet(_map_in(args), options, setup, apart=is_apart)
     _tell(write_outputs({args.out: sheets.pdf()} | ({key: keys.pdf()} if is_apart else {})))
     if args.key is None:
         _tell([f"The answers are in {key}"])
 
 
 def course(args: argparse.Namespace) -> None:
-    from gistmap import formats
     from gistmap.course import map_folder
 
     suffixes = [f".{name.lstrip('.').lower()}" for name in args.format or [formats.NATIVE]]
@@ -105,15 +94,13 @@ def course(args: argparse.Namespace) -> None:
 
 
 def _map_in(args: argparse.Namespace) -> MindMap:
-    from gistmap import formats, readers
+    from gistmap import readers
 
     is_map = args.source.suffix.lower() in set(formats.readable()) - set(readers.suffixes())
     return formats.load(args.source) if is_map else _drafted([args.source], args)
 
 
 def _drafted(paths: Sequence[Path], args: argparse.Namespace) -> MindMap:
-    from gistmap import engines
-
     with _terminal_progress() as progress:
         documents = [_document(path, args, progress) for path in paths]
         proposal = engines.propose(documents, _options(args), progress, title=paths[0].resolve().parent.name)
@@ -121,29 +108,23 @@ def _drafted(paths: Sequence[Path], args: argparse.Namespace) -> MindMap:
     return proposal
 
 
-def _options(args: argparse.Namespace) -> "Options":
-    from gistmap.engines import Options
-
-    return Options(args.kind, args.nodes, args.engine, args.labels, args.device, args.model)
+def _options(args: argparse.Namespace) -> engines.Options:
+    return engines.Options(args.kind, args.nodes, args.engine, args.labels, args.device, args.model)
 
 
-def _spare(sources: Sequence[Path], targets: Sequence[Path]) -> None:
+def _refuse_overwriting(sources: Sequence[Path], targets: Sequence[Path]) -> None:
     for target in targets:
         if target.exists() and any(source.exists() and target.samefile(source) for source in sources):
             raise GistmapError(f"{target}: this is the file that is being read. Choose another name for the result.")
 
 
 def _save(mindmap: MindMap, paths: Sequence[Path]) -> None:
-    from gistmap import formats
-
     _tell(write_outputs(formats.contents_of(mindmap, paths), inside={path.parent for path in paths}))
     formats.remove_leftovers(paths)
     _tell_losses(mindmap, paths)
 
 
 def _tell_losses(mindmap: MindMap, paths: Sequence[Path]) -> None:
-    from gistmap import formats
-
     _tell([lack for path in paths if (lack := formats.left_out(mindmap, path))])
 
 
