@@ -43,18 +43,18 @@ class Jobs(QObject):
     progressed = Signal()
     failed = Signal(Exception)
     noticed = Signal(str)
-    _posted = Signal(object)  # Carries a call from a worker to the window's thread.
+    _posted = Signal(object, object)  # Carries a job and what follows it from a worker to the window's thread.
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._workers: dict[Lane, ThreadPoolExecutor] = {}
         self._jobs: list[Job] = []
         self._waiting: list[tuple[tuple[Lane, ...], Callable[[], object]]] = []
-        self._posted.connect(self._call)
+        self._posted.connect(self._finish)
 
     @property
     def shown(self) -> Job | None:
-        """The one that the status bar tells of: the first in the lane that was last asked."""
+        """The job for the status bar: the oldest in the lane of the newest."""
         staged = [job for job in self._jobs if job.stage]
         return next((job for job in staged if job.lane is staged[-1].lane), None)
 
@@ -133,10 +133,7 @@ class Jobs(QObject):
         except Exception as error:  # A fault of ours must not leave the window waiting for ever.
             traceback.print_exc()
             then = partial(failed, GistmapError(f"gistmap met a fault of its own ({error!r}). Your map is unchanged."))
-        self._posted.emit(partial(self._finish, job, then))
-
-    def _call(self, call: Callable[[], None]) -> None:
-        call()
+        self._posted.emit(job, then)
 
     def _finish(self, job: Job, then: Callable[[], object]) -> None:
         if job.is_cancelled:

@@ -159,7 +159,7 @@ class _Change(QUndoCommand):
     ) -> None:
         super().__init__(name)
         self._session, self._run, self.is_work = session, run, is_work
-        self._fresh: Workbook | None = after  # Until it is first done.
+        self._fresh: Workbook | None = after  # The whole result, which only the first `redo` needs.
         self._before, self._after = _less(session.workbook, after), _less(after, session.workbook)
         self._selected_before = session.selection, session.link
         self._selected_after = (selection, None) if selection else self._selected_before
@@ -193,6 +193,7 @@ class _Change(QUndoCommand):
 
 
 def _less(workbook: Workbook, other: Workbook) -> Workbook:
+    """Without the nodes that its current sheet shares with the other's."""
     theirs = other.sheet.nodes
     return _with_nodes(workbook, {k: node for k, node in workbook.sheet.nodes.items() if theirs.get(k) is not node})
 

@@ -11,6 +11,7 @@ from gistmap.ui.dialogs.stage import Stage
 from gistmap.ui.session import Session
 
 LEAST_ZOOM = 0.7
+_KEYS = {"reveal": " ", "missed": "1", "knew": "2", "again": " "}
 
 
 class QuizDialog(QDialog):
@@ -30,15 +31,13 @@ class QuizDialog(QDialog):
         self.progress, row = QLabel(), QHBoxLayout()
         row.addWidget(self.progress, 1)
         self.buttons: dict[str, QPushButton] = {}
-        self._keys: dict[str, str] = {}
-        for name, text, key, run in (
-            ("reveal", "Reveal (Space)", " ", self._reveal),
-            ("missed", "I missed it (1)", "1", lambda: self._answer(False)),
-            ("knew", "I knew it (2)", "2", lambda: self._answer(True)),
-            ("again", "Go over the missed ones (Space)", " ", self._repeat),
+        for name, text, run in (
+            ("reveal", "Reveal (Space)", self._reveal),
+            ("missed", "I missed it (1)", lambda: self._answer(False)),
+            ("knew", "I knew it (2)", lambda: self._answer(True)),
+            ("again", "Go over the missed ones (Space)", self._repeat),
         ):
             button = self.buttons[name] = QPushButton(text, autoDefault=False)
-            self._keys[name] = key
             button.setMinimumSize(170, 38)
             button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             button.clicked.connect(run)
@@ -58,7 +57,7 @@ class QuizDialog(QDialog):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """A button's own shortcut acts only after a pause, in which a quick student's next key would be lost."""
         for name, button in self.buttons.items():
-            if button.isVisible() and event.text() == self._keys[name]:
+            if button.isVisible() and event.text() == _KEYS[name]:
                 button.click()
                 return
         super().keyPressEvent(event)

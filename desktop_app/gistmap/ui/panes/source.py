@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
 from gistmap.core import fragments
@@ -32,6 +32,8 @@ class SourcePane(QWidget):
         self.pages: SourcePages | None = None
         self._views = QStackedWidget()
         self._add(self.text)
+        for key in ("Return", "Enter"):
+            QShortcut(QKeySequence(key), self._views, self.add_chosen, Qt.ShortcutContext.WidgetWithChildrenShortcut)
         self.tabs = QTabBar(drawBase=False, expanding=False)
         self.tabs.setAccessibleName("Show the source as")
         self.tabs.addTab("Text")
@@ -118,7 +120,6 @@ class SourcePane(QWidget):
     def _add(self, view: SourceText | SourcePages) -> None:
         self._views.addWidget(view)
         view.clicked.connect(self._go_to)
-        view.entered.connect(self.add_chosen)
 
     def _switch(self) -> None:
         self._views.setCurrentWidget(self.view)

@@ -7,17 +7,7 @@ from itertools import accumulate, groupby
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import (
-    QColor,
-    QDrag,
-    QImage,
-    QKeyEvent,
-    QMouseEvent,
-    QPainter,
-    QPaintEvent,
-    QResizeEvent,
-    QWheelEvent,
-)
+from PySide6.QtGui import QColor, QDrag, QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame
 
 from gistmap.core import fragments
@@ -39,7 +29,6 @@ MOST_PIXELS = 2400  # Along a page's longer side.
 
 class SourcePages(QAbstractScrollArea):
     clicked = Signal(int)
-    entered = Signal()
 
     def __init__(self, jobs: Jobs, document: Document, printed: "PdfRenderer") -> None:
         super().__init__()
@@ -217,12 +206,6 @@ class SourcePages(QAbstractScrollArea):
     def _choose(self, one: "WordBox | None", other: "WordBox | None") -> None:
         self._chosen = (min(one.start, other.start), max(one.end, other.end)) if one and other else None
         self.viewport().update()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.entered.emit()
-        else:
-            super().keyPressEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:

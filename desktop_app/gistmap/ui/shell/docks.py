@@ -35,10 +35,9 @@ class Dock(QDockWidget):
 
     def refresh(self) -> None:
         has_use = self._session.is_open and bool(self._session.map.documents or not self._needs_document)
-        if self.isHidden() == (has_use and self.wanted):
-            if self.isHidden() and self.widget() is None:
-                self.setWidget(self._pane())
-            self.setVisible(self.isHidden())
+        if (is_shown := has_use and self.wanted) and self.widget() is None:
+            self.setWidget(self._pane())
+        self.setVisible(is_shown)
 
     def visit(self) -> None:
         """Show the pane and give it the focus, or close it if it has the focus already."""

@@ -122,9 +122,10 @@ class Window(QMainWindow):
 
     def _connect(self) -> None:
         session, canvas = self.session, self.canvas
-        for signal in (session.selection_changed, session.history.indexChanged, session.history.cleanChanged):
-            signal.connect(self.refresh)
         for signal in (
+            session.selection_changed,
+            session.history.indexChanged,
+            session.history.cleanChanged,
             session.saved,
             self.jobs.changed,
             self.menus.ran,
@@ -132,7 +133,7 @@ class Window(QMainWindow):
         ):
             signal.connect(self.refresh)
         for signal in (session.failed, self.jobs.failed):
-            signal.connect(self._tell)
+            signal.connect(self.dialogs.tell)
         for signal in (session.opened, session.saved):
             signal.connect(lambda: self.recent.add(session.path, is_map=True) if session.path else None)
         session.opened.connect(self._show_map)
@@ -157,9 +158,6 @@ class Window(QMainWindow):
 
     def _warn(self, message: str) -> None:
         self.notice.say([message])
-
-    def _tell(self, error: Exception) -> None:
-        self.dialogs.tell(error)
 
     def refresh(self) -> None:
         for part in (self.menus, self.detail, self.sheets, self._focus_bar, self.status, *self.docks.values()):
