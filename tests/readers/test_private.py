@@ -1,5 +1,6 @@
 """What an author did not mean readers to see stays out of the document."""
 
+import docx
 import pptx
 import pytest
 from PIL import Image
@@ -56,6 +57,8 @@ def test_the_command_line_names_the_option(deck, capsys, command, asked):
     [
         ("a.html", '<style>aside {{ display: none }}</style><div class="slides"><section hidden><p>{}</p>'
          '<aside class="notes">{}</aside></section></div>'),
+        ("a.html", '<div class="slides"><section data-markdown>\n\t\t{}\n\t\tNote: {}\n</section></div>'),
+        ("a.html", "<section data-markdown><textarea data-template>{}\nNotes:\n{}</textarea></section>"),
         ("a.md", "{}\n\n::: notes\n{}\n:::\n"),
         ("a.md", "{}\n\n::: {{.notes}}\n\n{}\n\n:::\n"),
         ("a.md", "{}\n\n  :::: {{#a .notes}} \n::: incremental\n:::\n{}\n::::\n"),
@@ -106,8 +109,23 @@ def test_a_note_to_the_reader_of_a_text_is_read(write, before):
     assert "slippery" in document.text
 
 
+def test_every_slide_of_a_deck_on_the_web_is_read(write, listed):
+    slides = f"<section><p>{SHOWN}</p></section><section><h2>Ice</h2><p>It is cold.</p></section>"
+    assert len(listed(write("a.html", f'<div class="reveal"><div class="slides">{slides}</div></div>'))) == 3
+
+
 def test_percent_signs_in_code_open_no_comment(write, listed):
     assert listed(write("a.md", f"```\n%%time\n```\n\n{SHOWN}\n\n```\n%%time\n```\n")) == [SHOWN]
+
+
+@pytest.mark.parametrize("is_highlighted", [False, True])
+def test_white_type_on_white_paper(tmp_path, is_highlighted):
+    document = docx.Document()
+    font = document.add_paragraph(f"{SHOWN} ").add_run(PRIVATE).font
+    font.color.rgb = docx.shared.RGBColor(255, 255, 255)
+    font.highlight_color = docx.enum.text.WD_COLOR_INDEX.BLACK if is_highlighted else None
+    document.save(path := tmp_path / "a.docx")
+    assert (PRIVATE in gistmap.read(path).text) == is_highlighted
 
 
 def test_shapes_that_no_audience_sees(deck):
@@ -173,3 +191,17 @@ def test_notes_under_slides_that_are_pictures(tmp_path):
     with pytest.raises(gistmap.GistmapError, match="notes"):
         gistmap.read(path)
     assert PRIVATE in gistmap.read(path, speaker_notes=True).text
+
+
+def test_one_slide_and_then_its_notes_page(tmp_path):
+    canvas = Canvas(str(path := tmp_path / "a.pdf"), pagesize=(720, 540))
+    canvas.setCreator("Impress")
+    for y, text, size in ((450, "Glaciers", 44), (350, SHOWN, 18)):
+        canvas.setFontSize(size)
+        canvas.drawString(50, y, text)
+    canvas.showPage()
+    canvas.setPageSize((540, 720))
+    canvas.rect(90, 396, 360, 270)
+    canvas.drawString(100, 300, PRIVATE)
+    canvas.save()
+    assert gistmap.read(path).text == SHOWN

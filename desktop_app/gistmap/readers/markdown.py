@@ -63,23 +63,27 @@ def from_text(text: str) -> Extract:
         text = text[front.end() :]
     text = _NO_BREAK_AFTER_MARKER.sub(r"\1 ", text)
     text = _TABBED_LIST.sub(lambda match: match[1] + textwrap.dedent(match[2]), text)
-    # Past its own limit the parser drops text without a word, so ours has to be met first.
-    parser = MarkdownIt("commonmark", {"maxNesting": limits.NESTING + 10}).enable(["table", "strikethrough"])
-    parser.inline.ruler.before("escape", "formula", _formula)
     omitted = Omissions()
-    passages = html_text.passages(html_text.parse(parser.render(_commonmark(text, omitted, is_marp)), omitted), omitted)
+    html = html_of(text, omitted, is_marp=is_marp, is_reveal=not is_marp and _has_reveal_notes(text))
+    passages = html_text.passages(html_text.parse(html, omitted), omitted)
     implicit_headings.promote(passages)
     return Extract(passages, "".join(titles[:1]), omitted=omitted)
 
 
-def _is_deck(text: str) -> bool:
+def html_of(text: str, omitted: Omissions, *, is_marp: bool = False, is_reveal: bool = False) -> str:
+    # Past its own limit the parser drops text without a word, so ours has to be met first.
+    parser = MarkdownIt("commonmark", {"maxNesting": limits.NESTING + 10}).enable(["table", "strikethrough"])
+    parser.inline.ruler.before("escape", "formula", _formula)
+    return str(parser.render(_commonmark(text, omitted, is_marp, is_reveal)))
+
+
+def _has_reveal_notes(text: str) -> bool:
     lengths = (len(_REVEAL_NOTES.split(part)[0].split()) for part in _SLIDE_BREAK.split(text))
-    return bool(_RULE.search(text)) and median(lengths) <= LONGEST_SLIDE
+    return bool(_REVEAL_NOTES.search(text) and _RULE.search(text)) and median(lengths) <= LONGEST_SLIDE
 
 
-def _commonmark(text: str, omitted: Omissions, is_marp: bool) -> str:
+def _commonmark(text: str, omitted: Omissions, is_marp: bool, is_reveal: bool) -> str:
     has_slides = "\n---\n" in text
-    is_reveal = not is_marp and _REVEAL_NOTES.search(text) and _is_deck(text)
 
     def plain(match: re.Match[str]) -> str:
         match kind := match.lastgroup:

@@ -1,6 +1,7 @@
 """Saved web pages. Trafilatura says where the article is, and the page's own markup gives its structure."""
 
 import re
+import textwrap
 import warnings
 from collections import Counter
 
@@ -9,7 +10,7 @@ from lxml import etree
 from gistmap.core.files.decoding import decode
 from gistmap.language.sentences import ends_sentence
 from gistmap.language.words import word_count
-from gistmap.readers import omissions
+from gistmap.readers import markdown, omissions
 from gistmap.readers.markup import html_text
 from gistmap.readers.omissions import Omissions
 from gistmap.readers.passages import Extract, Passage, Request
@@ -34,13 +35,19 @@ _CHROME = re.compile(
 def read(data: bytes, request: Request) -> Extract:
     omitted = Omissions()
     root = html_text.parse(decode(data), omitted)
+    for slide in root.xpath("//section[@data-markdown][not(.//section)]"):  # reveal.js renders these in the browser.
+        source = next(iter(slide.xpath("textarea | script")), slide)
+        text = textwrap.dedent("".join(source.xpath(".//text()[not(ancestor::aside)]")))
+        html, kept = markdown.html_of(text, omitted, is_reveal=True), slide.findall("aside")
+        slide.text, slide[:] = None, [*html_text.parse(html, omitted).iterfind("body/*"), *kept]
     stated = (root.findtext(".//title") or "")[:500].strip()
     headings = (html_text.passages(heading, Omissions()) for heading in root.iter("h1"))
     names = [" ".join(word for passage in found for word in passage.text.split()) for found in headings]
     title = next((name for name in names if name and name in stated), _SITE_NAME.sub("", stated))
     weight, linked = _weights(root)
     held = _prose_held(root, weight, linked)
-    article = _article(root, held)
+    decks = root.xpath("//*[contains(@class, 'reveal')]/*[@class = 'slides']")
+    article = decks[0] if len(decks) == 1 else _article(root, held)
     omitted["the page around the article"] += _unlinked_beside(article, weight, linked)
     for element in list(article.iterdescendants()):
         is_side = _is_chrome(element) and 2 * held[element] < weight[element] < weight[article] / 2

@@ -44,6 +44,8 @@ class _Properties:
     hidden: bool = False
     struck: bool = False
     struck_twice: bool = False
+    white: bool = False
+    shaded: bool = False
     centred: bool = False
     shift: int = 0
     position: int = 0  # As `shift`, but set as a distance from the baseline.
@@ -72,11 +74,15 @@ def read(data: bytes, request: Request) -> Extract:
             return base
 
         size = _value(document.styles.element, "w:docDefaults/w:rPrDefault/w:rPr/w:sz") or "20"
+        is_paper_white = not document.element.xpath("w:background | .//wp:anchor | .//w:pict")
         found: list[tuple[Passage, str]] = []
         for paragraph in _paragraphs(body):
             style = styled(_value(paragraph, "w:pPr/w:pStyle") or default, _Properties(size=float(size) / 2))
             form = _with(style, paragraph)
             looks = [(run, _with(styled(_value(run, "w:rPr/w:rStyle"), form), run)) for run in _runs(paragraph)]
+            # White type is hidden, unless a cell, a shape or the page may be dark behind it.
+            is_on_white = is_paper_white and paragraph.getparent() is body
+            looks = [(r, replace(k, hidden=True) if is_on_white and k.white and not k.shaded else k) for r, k in looks]
             omitted.add(omissions.HIDDEN, (_text(run, look) for run, look in looks if not look.is_read))
             runs = [(_text(run, look), look) for run, look in looks if look.is_read]
             sizes = [look.size for text, look in runs if text.strip()]
@@ -161,6 +167,10 @@ def _with(form: _Properties, holder: Element) -> _Properties:
                 changes["code"], changes["font"] = bool(TYPEWRITER.search(face)), face
             elif tag == "rFonts" and child.get(qn("w:asciiTheme")):
                 changes["font"] = ""
+            elif tag == "color":
+                changes["white"] = value.upper() == "FFFFFF"
+            elif tag in ("shd", "highlight"):
+                changes["shaded"] = True
             elif tag == "jc":
                 changes["centred"] = value == "center"
             elif tag == "outlineLvl":

@@ -60,7 +60,8 @@ def _extract(pages: list[TextPage], stated_title: str, maker: str, bookmarks: li
     title = headings.take_title(stated_title, pages, body)
     omitted = Omissions({omissions.HIDDEN: sum(page.struck for page in pages)})
     if notes or slides.are_slides(pages, body):
-        passages = _from_slides(pages[1:] if title and len(pages) > 1 else pages, body, omitted)
+        has_title_slide = title and any(page.lines for page in pages[1:])
+        passages = _from_slides(pages[1:] if has_title_slide else pages, body, omitted)
     else:
         passages = _from_print(pages, bookmarks, body, omitted)
     if notes:

@@ -44,7 +44,8 @@ def read_page(source: pdfium.PdfPage, number: int) -> TextPage:
     shown = [
         w for w in words if w.type.turns == turns and x <= w.right and w.left <= far_x and y <= w.baseline <= far_y
     ]
-    page.mirrored = 2 * sum(bool(_LEFTWARD.match(word.text)) for word in shown) > len(shown)
+    if _LEFTWARD.search(text):
+        page.mirrored = 2 * sum(bool(_LEFTWARD.match(word.text)) for word in shown) > len(shown)
     if page.mirrored:
         shown = [word._replace(left=x + far_x - word.right, right=x + far_x - word.left) for word in shown]
     page.struck = standing.count(strikes.BLANK) - text.count(strikes.BLANK)
@@ -104,9 +105,11 @@ def _words(layer: Any, text: str) -> Iterator[PdfWord]:
             continue
         style = types.get(bytes(piece)) or types.setdefault(bytes(piece), _type(layer, first, piece, faces))
         raw.FPDFText_GetCharOrigin(layer, first, x, y)
-        left, baseline = _upright(x.value, y.value, style.turns)
         raw.FPDFText_GetLooseCharBox(layer, last, box)
-        right = (box.right, -box.bottom, -box.left, box.top)[style.turns]
+        left, baseline, right = x.value, -y.value, box.right
+        if style.turns:
+            left, baseline = _upright(x.value, y.value, style.turns)
+            right = (box.right, -box.bottom, -box.left, box.top)[style.turns]
         # Few words can hold an exponent or an index: those that end in smaller type, or are not plain words.
         is_letters = word.isalpha()
         may_step = box.top - box.bottom < 0.85 * style.size if is_letters else _may_step(word, style)
