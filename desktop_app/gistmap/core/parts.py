@@ -10,6 +10,7 @@ from gistmap.core.errors import GistmapError
 Pages = Sequence[range]
 
 LONG = 80_000  # In characters: about 30 pages, and more than most chapters.
+DEEPEST = 2  # The lowest level of heading that can be chosen as a chapter.
 _LAST = 10**9
 
 
@@ -31,13 +32,13 @@ def parse_pages(text: str) -> Pages:
     return spans
 
 
-def chapters(document: Document, deepest: int = 2) -> list[Chapter]:
+def chapters(document: Document) -> list[Chapter]:
     found: list[Chapter] = []
-    ends = [len(document.text)] * (deepest + 1)
+    ends = [len(document.text)] * (DEEPEST + 1)
     for block in reversed(document.blocks):
-        if isinstance(block, Heading) and block.level <= deepest:
+        if isinstance(block, Heading) and block.level <= DEEPEST:
             found.append(Chapter(block, ends[block.level]))
-            ends[block.level :] = [block.start] * (deepest + 1 - block.level)
+            ends[block.level :] = [block.start] * (DEEPEST + 1 - block.level)
     return found[::-1]
 
 

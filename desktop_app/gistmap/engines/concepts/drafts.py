@@ -34,15 +34,15 @@ def proposed(
         links=tuple(link for link in current.links if link.typed),
     )
     nodes = named(analysis, kept)
-    weights, labels = graphs.Weights(), Labels(analysis.glossary, (kept.nodes[key].text for key in sorted(own)))
+    labels = Labels(analysis.glossary, (kept.nodes[key].text for key in sorted(own)))
     if by_doc2graph := by_doc2graph and bool(evidence.pointed):
         offered = pointed(evidence, labels, current.deleted)
     else:
-        ranked = graphs.ranked(analysis, evidence, size, weights)
+        ranked = graphs.ranked(analysis, evidence, size)
         scores = {term: score for term, score in ranked.items() if id_of(term) not in current.deleted}
         if (subject := analysis.glossary.terms.get(analysis.glossary.key(_title(analysis)))) in scores:
             scores[subject] = max(scores.values())
-        offered = graphs.joining(scores, evidence, labels, list(nodes), weights)
+        offered = graphs.joining(scores, evidence, labels, list(nodes))
     for term in islice(offered, max(0, size - len(own))):
         nodes[term] = concept(analysis, evidence, term)
     settled = current.deleted | {pair_id(link.start, link.end) for link in kept.links}

@@ -28,7 +28,7 @@ def missing(analysis: Analysis, mindmap: MindMap, key: str, *, by_doc2graph: boo
     settled = mindmap.deleted | {pair_id(link.start, link.end) for link in mindmap.links}
     own = next((term for term, node in nodes.items() if node.id == key), None)
     ties = evidence.propositions.get(own, {}) if own else {}
-    pool = graphs.ranked(analysis, evidence, 4, graphs.Weights()) if key == mindmap.root else ties
+    pool = graphs.ranked(analysis, evidence, 4) if key == mindmap.root else ties
     worth = {
         t: evidence.pointed[t] if by_doc2graph else t.score for t in pool if not by_doc2graph or evidence.pointed[t]
     }

@@ -24,18 +24,13 @@ _PICKING = re.compile(
 USUAL_TERMS = 8
 BUSY = 7  # Links of one concept, past which another is drawn only if the map would fall apart without it.
 POOL = 25  # How many times more terms are weighed than there is room for.
-
-
-@dataclass(frozen=True)
-class Weights:
-    """Tuned on the book that the ranker never saw. But for `attention`, in the chance of being in a glossary."""
-
-    attention: float = 0.4  # Log odds for each doubling of doc2graph's attention.
-    first_link: float = 0.28  # For a statement that ties it to the map.
-    more_links: float = 0.09
-    rescue: float = 0.28  # For joining two parts of the map that no statement joins.
-    merit: float = 0.02  # For each unit of log odds, which tells a fair term from a silly one where both are unlikely.
-    daring: float = 0.6  # The power to which a chance is raised. Below 1 it favours a possible term over a link.
+# These were tuned on the book that the ranker never saw. The bonuses add to a term's chance of being in a glossary.
+ATTENTION = 0.4  # Log odds for each doubling of doc2graph's attention.
+FIRST_LINK_BONUS = 0.28  # For a statement that ties the term to the map.
+MORE_LINKS_BONUS = 0.09
+BRIDGE_BONUS = 0.28  # For joining two parts of the map that no statement joins.
+ODDS_BONUS = 0.02  # For each unit of log odds, which tells a fair term from a silly one where both are unlikely.
+CHANCE_POWER = 0.6  # The power to which a chance is raised. Below 1 it favours a possible term over a link.
 
 
 @dataclass(frozen=True)
@@ -47,27 +42,23 @@ class Edge:
     sentence: int | None = None
 
 
-def ranked(analysis: Analysis, evidence: Evidence, size: int, weights: Weights) -> dict[Term, float]:
+def ranked(analysis: Analysis, evidence: Evidence, size: int) -> dict[Term, float]:
     idle = set(map(analysis.glossary.key, _OF_THE_TEXT.split()))
     terms = [
         term
         for term in analysis.glossary.terms.values()
         if term.score > -1 or (term.is_noun and term.key not in idle and not _PICKING.match(term.label))
     ]
-    scores = {t: t.score + weights.attention * math.log2(1 + evidence.attended.get(t, 0)) for t in terms}
+    scores = {t: t.score + ATTENTION * math.log2(1 + evidence.attended.get(t, 0)) for t in terms}
     return {term: round(scores[term], 3) for term in sorted(terms, key=lambda t: -round(scores[t], 3))[: POOL * size]}
 
 
-def joining(
-    scores: dict[Term, float], evidence: Evidence, labels: Labels, present: Sequence[Term], weights: Weights
-) -> Iterator[Term]:
+def joining(scores: dict[Term, float], evidence: Evidence, labels: Labels, present: Sequence[Term]) -> Iterator[Term]:
     """The key terms first. Of the doubtful ones, those that the text ties to what the map has."""
     chances = dict(zip(scores, chances_of(list(scores.values())).tolist(), strict=True))
     # Where a text has few key terms, missing one matters more.
     worth = USUAL_TERMS / (1 + sum(sorted(chances.values())[-30:]))
-    waiting = {
-        t: worth * chances[t] ** weights.daring + weights.merit * s for t, s in scores.items() if t not in present
-    }
+    waiting = {t: worth * chances[t] ** CHANCE_POWER + ODDS_BONUS * s for t, s in scores.items() if t not in present}
     groups = _Groups()
     ties: dict[Term, list[Proposition]] = {}
     admitted: set[Term] = set()
@@ -84,8 +75,8 @@ def joining(
         if not (own := [tie for tie in ties.get(term, ()) if tie.within.isdisjoint(admitted)]):
             return waiting[term]
         reached = {groups.of(tie.end if tie.start is term else tie.start) for tie in own}
-        bonus = weights.first_link * max(tie.sureness for tie in own) + weights.more_links * min(2, len(own) - 1)
-        return waiting[term] + bonus + weights.rescue * min(2, len(reached) - 1)
+        bonus = FIRST_LINK_BONUS * max(tie.sureness for tie in own) + MORE_LINKS_BONUS * min(2, len(own) - 1)
+        return waiting[term] + bonus + BRIDGE_BONUS * min(2, len(reached) - 1)
 
     for term in present:
         admit(term)
