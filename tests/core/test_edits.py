@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -7,7 +8,7 @@ from gistmap.core import content, edits, fragments
 from gistmap.core.citations import Citation, Span
 from gistmap.core.document import Document
 from gistmap.core.merging import merge
-from gistmap.core.mindmap import CENTRE
+from gistmap.core.mindmap import CENTRE, blank
 from gistmap.engines.draft import Entry, centre, to_map
 from gistmap.formats import native
 
@@ -90,3 +91,35 @@ def test_a_fragment_keeps_its_passages_only_in_its_own_document():
     (top,) = other.nodes["s3"].children
     assert (other.nodes[top].citation, other.nodes[top].note) == (None, "Sentence 1.")
     assert (other.links[1].start, other.links[1].end) == (top, *other.nodes[top].children)
+
+
+def zoo(is_main):
+    """Shark, then Dog and Cat in the bracket of Mammals, then Frog. Each node's id is its text."""
+    mindmap = edits.add(blank("Zoo"), "Pond", "Pond", CENTRE, side="left")
+    for name in ("Shark", "Dog", "Cat", "Mammals", "Frog"):
+        mindmap = edits.add(mindmap, name, name, CENTRE if is_main else "Pond", side="right")
+    return content.amend(mindmap, ["Mammals"], sums=2)
+
+
+@pytest.mark.parametrize("is_main", [False, True])
+@pytest.mark.parametrize(
+    ("edit", "bracketed"),
+    [
+        (lambda m: edits.delete(m, ["Dog"]), "Cat"),
+        (lambda m: edits.delete(m, ["Dog", "Cat"]), ""),
+        (lambda m: edits.delete(m, ["Shark"]), "Dog Cat"),
+        (lambda m: edits.add_beside(m, "Horse", "Horse", "Dog"), "Dog Horse Cat"),
+        (lambda m: edits.add_beside(m, "Eel", "Eel", "Shark"), "Dog Cat"),
+        (lambda m: edits.add_above(m, "Pets", "Pets", "Dog"), "Pets Cat"),
+        (lambda m: edits.move(m, ["Cat"], "Frog"), "Dog"),
+        (lambda m: edits.move(m, ["Mammals"], "Frog"), ""),
+        (lambda m: edits.move(m, ["Dog", "Cat", "Mammals"], "Frog"), "Dog Cat"),
+        (lambda m: edits.set_afloat(m, "Cat", (90, 90)), "Dog"),
+        (lambda m: edits.reorder(m, ["Cat"], -1, by_side=True), "Cat Dog"),
+        (lambda m: edits.reorder(m, ["Dog"], -1, by_side=True), "Cat"),
+        (lambda m: fragments.copy(m, ["Shark", "Mammals"]), ""),
+    ],
+)
+def test_a_summary_keeps_its_members(is_main, edit, bracketed):
+    after = edit(zoo(is_main))
+    assert (edits.members(after, "Mammals") if after.nodes["Mammals"].sums else []) == bracketed.split()

@@ -119,3 +119,10 @@ def test_detail_draws_on_each_attached_document(documents):
     attached = engines.attach(tree("Mine", [(1, "An idea")]), documents, Options("ksm"))
     larger = engines.resize(attached, Options("ksm", 30))
     assert (len(larger.nodes), [bool(cited(larger, document)) for document in documents]) == (30, [True, True])
+
+
+def test_a_document_leaves_the_file_with_its_branch(documents):
+    mindmap = engines.propose(documents, Options("ksm"))
+    rest = edits.delete(mindmap, mindmap.nodes[mindmap.root].children[1:])
+    assert [document.name for document in native.read(native.write(rest)).documents] == ["photosynthesis.md"]
+    assert len(engines.resize(rest, Options("ksm", 12)).nodes) == 12

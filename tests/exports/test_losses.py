@@ -36,12 +36,13 @@ def linked(mindmap):
     return content.relabel(content.join(mindmap, "k", *mindmap.saying("G1"), *mindmap.saying("G2")), "k", "precedes")
 
 
+STRUCK = amended("S phase", runs=(Run(0, 1, Style(struck=True)),))
 FEATURES = {
     "note": amended("G2", note="The cell checks its DNA."),
     "web link": amended("G2", url="https://example.org/g2"),
     "picture": amended("G2", picture=picture()),
     "icon": amended("G2", icons=("star",)),
-    "emphasised text": amended("S phase", runs=(Run(0, 1, Style(struck=True)),)),
+    "emphasised text": amended("S phase", runs=(Run(0, 1, Style(bold=True)),)),
     "summary": amended("G2", sums=2),
     "cross link": linked,
     "other sheet": lambda mindmap: Workbook((mindmap, tree("Meiosis", [(1, "gametes")]))).as_map(),
@@ -103,7 +104,7 @@ def test_the_word_outline_keeps_the_order_and_no_heading_owns_a_sibling(saved):
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
 def test_the_page_shows_each_sheet(saved):
-    path = saved(FEATURES["emphasised text"](FEATURES["other sheet"](plain())), "a.html")
+    path = saved(STRUCK(FEATURES["other sheet"](plain())), "a.html")
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.goto(path.as_uri())
@@ -111,3 +112,9 @@ def test_the_page_shows_each_sheet(saved):
         page.get_by_label("Sheet").select_option(label="Meiosis")
         page.get_by_text("gametes").wait_for()
         assert page.locator(".node").all_inner_texts() == ["Meiosis", "gametes"]
+
+
+def test_what_is_struck_out_is_on_no_card(saved):
+    mindmap = amended("G2", style=Style(struck=True))(STRUCK(plain()))
+    cards = saved(mindmap, "a.tsv").read_text()
+    assert ("G1<br>phase\t" in cards, "G2" in cards) == (True, False)

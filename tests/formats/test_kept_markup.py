@@ -172,7 +172,7 @@ def test_a_summary_has_no_blank_topics_and_goes_back_as_it_was(opened):
     children = [(node.text, node.sums) for node in map(mindmap.nodes.get, mindmap.nodes["#cells"].children)]
     assert children == [("Virus", 0), ("Plant", 0), ("Animal", 0), ("Eukaryotes", 2)]
     assert saved(mindmap) == "virus start plant animal holder sum"
-    assert saved(edits.move(mindmap, ["#plant"], "#cells", 0)) == "plant start virus animal holder sum"
+    assert saved(edits.move(mindmap, ["#plant"], "#cells", 0)) == "plant virus start animal holder sum"
     assert saved(edits.delete(mindmap, ["#sum"])) == "virus plant animal"
 
 

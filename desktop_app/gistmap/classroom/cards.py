@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from gistmap.classroom.terms import NodeTerm, has_context, taught, term_of, term_pattern, where
+from gistmap.classroom.terms import NodeTerm, has_context, taught, term_of, term_pattern, where, without_struck
 from gistmap.core import concepts
 from gistmap.core.citations import name_in
 from gistmap.core.errors import GistmapError
@@ -35,6 +35,7 @@ class Flashcard:
 
 
 def cards_of(mindmap: MindMap) -> list[Flashcard]:
+    mindmap = without_struck(mindmap)
     tree = concepts.as_tree(mindmap) if mindmap.is_graph else mindmap
     title = mindmap.nodes[mindmap.root].text
     tags = {tree.root: _tag(title)}

@@ -2,12 +2,13 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from gistmap.core import edits
 from gistmap.core.citations import Citation
 from gistmap.core.document import Heading
-from gistmap.core.mindmap import MindMap, Node
+from gistmap.core.mindmap import MindMap, Node, styled_pieces
 from gistmap.language.anaphora import ANAPHORIC_OPENING
 
 LONGEST_TERM = 8  # In words. A longer text is a statement.
@@ -122,4 +123,12 @@ def statement(mindmap: MindMap, start: str, label: str, end: str) -> str:
 
 def taught(mindmap: MindMap) -> list[Node]:
     """The nodes that can be asked about: all but the centre and those with no text."""
-    return [node for node, depth in mindmap.walk() if depth and node.text.strip()]
+    return [node for node, depth in mindmap.walk() if depth and node.text.strip() and not node.style.struck]
+
+
+def without_struck(mindmap: MindMap) -> MindMap:
+    """A card has no line through its words, so what the person struck out would be learnt as true."""
+    rest = edits.delete(mindmap, [node.id for node in mindmap.nodes.values() if node.style.struck])
+    marked = (node for node in rest.nodes.values() if any(run.style.struck for run in node.runs))
+    texts = ((node, "".join(text for text, style in styled_pieces(node) if not style.struck)) for node in marked)
+    return rest.changed(*(replace(node, text=" ".join(text.split()), runs=()) for node, text in texts))

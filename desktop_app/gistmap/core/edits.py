@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from itertools import count, pairwise
+from itertools import count, pairwise, takewhile
 
 from gistmap.core.branches import settled
 from gistmap.core.mindmap import FormerChild, MindMap, Node, Point, Side, origin, retyped
@@ -53,17 +53,21 @@ def fold_to(mindmap: MindMap, top: str, level: int | None) -> MindMap:
 
 
 def delete(mindmap: MindMap, keys: Collection[str]) -> MindMap:
-    """Remove nodes and all below them. The centre stays."""
+    """Remove nodes and all below them. The centre stays. One of several documents goes with its last node."""
     tops = mindmap.tops(key for key in keys if key != mindmap.root)
     nodes = dict(_detach(mindmap, tops).nodes)
     gone = [nodes.pop(node.id) for top in tops for node, _ in mindmap.walk(top)]
-    return replace(
+    uncited = {c.document for node in gone for c in node.citations} if len(mindmap.documents) > 1 else set()
+    uncited -= {c.document for node in nodes.values() for c in node.citations} if uncited else set()
+    rest = replace(
         mindmap,
         nodes=nodes,
+        documents=tuple(document for document in mindmap.documents if document.id not in uncited),
         deleted=mindmap.deleted | {node.id for node in gone if node.citation or origin(node, mindmap.documents)},
         links=tuple(link for link in mindmap.links if link.start in nodes and link.end in nodes),
         subject=mindmap.subject if mindmap.subject in nodes or not mindmap.subject else mindmap.root,
     )
+    return rebracketed(mindmap, rest)
 
 
 def move(
@@ -73,7 +77,7 @@ def move(
     if not set(keys).isdisjoint(mindmap.lineage(parent)):
         return mindmap
     tops = mindmap.tops(keys)
-    return attach(_detach(mindmap, tops), tops, parent, index, side)
+    return rebracketed(mindmap, attach(_detach(mindmap, tops), tops, parent, index, side), tops)
 
 
 def set_afloat(mindmap: MindMap, key: str, at: Point) -> MindMap:
@@ -100,7 +104,7 @@ def reorder(mindmap: MindMap, keys: Collection[str], step: int, *, by_side: bool
                     family[ahead], family[place] = key, family[ahead]
                     nodes[key] = replace(nodes[key], pinned=True)
         nodes[parent] = replace(nodes[parent], children=tuple(family))
-    return replace(mindmap, nodes=nodes)
+    return rebracketed(mindmap, replace(mindmap, nodes=nodes), chosen)
 
 
 def promote(mindmap: MindMap, keys: Collection[str]) -> MindMap:
@@ -203,10 +207,38 @@ def attach(
     nodes = (mindmap.nodes[key] for key in keys)
     placed = (replace(n, branch=n.branch if parent == mindmap.root else None, pinned=True, at=None) for n in nodes)
     result = settled(mindmap.changed(*placed, replace(mindmap.nodes[parent], children=tuple(family), folded=False)))
-    if side is None or parent != mindmap.root:
-        return result
-    mains = (result.nodes[key] for key in keys)
-    return result.changed(*(replace(n, branch=replace(n.branch, side=side)) for n in mains if n.branch))
+    if side and parent == mindmap.root:
+        mains = (result.nodes[key] for key in keys)
+        result = result.changed(*(replace(n, branch=replace(n.branch, side=side)) for n in mains if n.branch))
+    return rebracketed(mindmap, result, keys)
+
+
+def rebracketed(before: MindMap, after: MindMap, moved: Collection[str] = ()) -> MindMap:
+    """Each summary keeps its members when their siblings change. A node that is put between them joins them.
+
+    A summary that has no member left becomes an ordinary topic.
+    """
+    changed, moved = [], set(moved)
+    for summary in [node for node in after.nodes.values() if node.sums and node.id in before.parents]:
+        old, ahead = set(members(before, summary.id)), _ahead(after, summary.id)
+        stayed = {key for key in old if (key in moved) == (summary.id in moved)}
+        first = next((place for place, key in enumerate(ahead) if key in stayed), len(ahead))
+        while first and ahead[first - 1] in old:
+            first -= 1
+        if old and len(ahead) - first != summary.sums:
+            changed.append(replace(summary, sums=len(ahead) - first))
+    return after.changed(*changed) if changed else after
+
+
+def members(mindmap: MindMap, summary: str) -> list[str]:
+    return _ahead(mindmap, summary)[-mindmap.nodes[summary].sums :]
+
+
+def _ahead(mindmap: MindMap, summary: str) -> list[str]:
+    """The siblings before a summary that it could bracket: those on its side that neither float nor summarise."""
+    family, own = mindmap.nodes[mindmap.parents[summary]].children, mindmap.nodes[summary].branch
+    siblings = map(mindmap.nodes.__getitem__, takewhile(summary.__ne__, family))
+    return [n.id for n in siblings if not (n.at or n.sums or (own and n.branch and n.branch.side != own.side))]
 
 
 def _detach(mindmap: MindMap, keys: Collection[str]) -> MindMap:

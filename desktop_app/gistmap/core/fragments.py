@@ -18,7 +18,9 @@ def copy(mindmap: MindMap, keys: Collection[str]) -> MindMap:
     tops = mindmap.tops(keys)
     nodes = {node.id: replace(node, branch=None, at=None) for top in tops for node, _ in mindmap.walk(top)}
     links = tuple(link for link in mindmap.shown_links if link.start in nodes and link.end in nodes)
-    return replace(of_nodes(nodes.values(), tops), links=links)
+    piece = replace(of_nodes(nodes.values(), tops), links=links)
+    ends = (piece.nodes[key] for key in tops)  # A summary brackets only those of its members that are copied with it.
+    return piece.changed(*(replace(n, sums=len(set(tops) & set(edits.members(mindmap, n.id)))) for n in ends if n.sums))
 
 
 def of_nodes(nodes: Iterable[Node], tops: Iterable[str]) -> MindMap:

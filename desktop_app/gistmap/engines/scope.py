@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from gistmap.core.citations import Citation, drafted_id, name_in
 from gistmap.core.document import Document
+from gistmap.core.edits import rebracketed
 from gistmap.core.mindmap import Link, MindMap, Node, origin
 
 _NOT_OURS = "/"  # Before each id that was not drafted from the document, so that no engine's name can be the same.
@@ -44,6 +45,7 @@ class Scope:
             return replace(link, citation=link.citation and self._stamped(link.citation))
 
         answer = answer.changed(*map(restored, answer.nodes.values()))
+        answer = rebracketed(self._whole, answer) if self._whole else answer
         return replace(answer, links=tuple(map(relinked, answer.links)), documents=self._documents)
 
     def _is_foreign(self, part: Node | Link) -> bool:

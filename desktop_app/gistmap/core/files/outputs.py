@@ -10,15 +10,17 @@ from gistmap.core.files import registry
 from gistmap.core.files.atomic import write_files
 
 
-def write_outputs(contents: Mapping[Path, bytes], inside: Collection[Path] = ()) -> list[str]:
-    """The result has a sentence for each old file that was kept, which says where."""
+def write_outputs(
+    contents: Mapping[Path, bytes], inside: Collection[Path] = (), agreed: Collection[Path] = ()
+) -> list[str]:
+    """The result says where each old file was kept. The person has `agreed` to replace some, which need no copy."""
     new = {path: hashlib.sha256(data).hexdigest() for path, data in contents.items()}
     old = {path: checksum for path in contents if (checksum := _checksum(path))}
     changing = [path for path in contents if old.get(path) != new[path]]  # Any other file stays whose it was.
     backups = {
         path: _backup_name(path, old[path], contents)
         for path in changing
-        if path in old and not registry.recall("outputs", _key(path, old[path]))
+        if path in old and path not in agreed and not registry.recall("outputs", _key(path, old[path]))
     }
     write_files(contents, inside, {path: backup for path, backup in backups.items() if not backup.exists()})
     for path in changing:

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QCheckBox, QLabel, QListWidget, QListWidgetItem, Q
 from gistmap.classroom import blanks
 from gistmap.classroom.worksheet import MOST_VERSIONS, WorksheetOptions, versions_of
 from gistmap.core import edits
-from gistmap.core.files.atomic import write_files
 from gistmap.core.files.outputs import write_outputs
 from gistmap.exports.booklet import Booklet
 from gistmap.exports.worksheet import key_path, worksheet
@@ -66,8 +65,7 @@ class WorksheetDialog(PagesDialog):
     def save(self) -> None:
         def write(path: Path) -> list[str]:
             sheets, keys = (booklet.pdf() for booklet in both())
-            write_files({path: sheets})
-            kept = write_outputs({key_path(path): keys})  # Nobody was asked about replacing this file.
+            kept = write_outputs({path: sheets, key_path(path): keys}, agreed=[path])
             return [f"The answers are in {key_path(path)}", *kept]
 
         both = partial(worksheet, self.map, self.options(), self.setup())

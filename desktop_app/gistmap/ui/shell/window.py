@@ -185,6 +185,9 @@ class Window(QMainWindow):
         """The window closes once its files are written, which may be after this event has been refused."""
 
         def agree() -> None:
+            if self.jobs.is_busy(EXPORT):  # It began while the map was being saved.
+                self.jobs.after((EXPORT,), self.close)
+                return
             self._may_close = True
             if not is_asking:
                 self.close()
