@@ -122,3 +122,8 @@ def test_a_short_file_in_an_old_encoding(write, text, encoding):
 
 def test_a_no_break_space_after_a_marker(write, listed):
     assert listed(write("a.md", "#\xa0Ice\n\n-\xa0Till")) == ["Ice", "- Till"]
+
+
+def test_a_stray_nul_leaves_no_mark_in_markdown(write):
+    text = "Ice is frozen water, and it floats on the lakes and the rivers in winter. " * 3
+    assert gistmap.read(write("a.md", f"{text}\0")).text == text.strip()

@@ -61,7 +61,7 @@ def from_text(text: str) -> Extract:
     if front := _FRONT_MATTER.match(text):
         titles, is_marp = _TITLE.findall(front[1]), bool(_MARP.search(front[1]))
         text = text[front.end() :]
-    text = _NO_BREAK_AFTER_MARKER.sub(r"\1 ", text)
+    text = _NO_BREAK_AFTER_MARKER.sub(r"\1 ", text.replace("\0", ""))
     text = _TABBED_LIST.sub(lambda match: match[1] + textwrap.dedent(match[2]), text)
     omitted = Omissions()
     html = html_of(text, omitted, is_marp=is_marp, is_reveal=not is_marp and _has_reveal_notes(text))
