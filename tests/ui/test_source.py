@@ -106,3 +106,10 @@ def test_a_second_document_is_not_all_bold(qtbot, write):
         weights = [pane.document().find(word).charFormat().fontWeight() for word in ("Ice", "glacier")]
         assert weights == [700, 400]
         pane.setTextCursor(pane.document().find("Ice"))
+
+
+def test_enter_on_the_map_adds_a_sibling_and_no_passage(window, person):
+    person.click("Pigments")
+    before = person.texts
+    person.press("Return X Return")
+    assert sorted(person.texts) == sorted([*before, "x"])

@@ -24,7 +24,7 @@ from gistmap.formats.markup import storable
 HOLDS = ("notes", "web links", "emphasis")
 FIRST_RELEASE = "md"  # Its maps kept the front matter, and each node's marker, source and note.
 _REPAIRS = 8  # So many nodes' lines are replaced one by one, and after that all are.
-_NEW_NOTE, _NEW_LINES = 1, 2  # How much of a node is written without regard to its old lines.
+_NEW_LINES = 2  # After one repair a node's note is written afresh, and after this many all its lines are.
 
 Reading = tuple[int, str, str]  # A node's depth, text and note.
 

@@ -33,7 +33,8 @@ class SourcePane(QWidget):
         self._views = QStackedWidget()
         self._add(self.text)
         for key in ("Return", "Enter"):
-            QShortcut(QKeySequence(key), self._views, self.add_chosen, Qt.ShortcutContext.WidgetWithChildrenShortcut)
+            shortcut = QShortcut(QKeySequence(key), self._views, self.add_chosen)
+            shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)  # The constructor ignores a context.
         self.tabs = QTabBar(drawBase=False, expanding=False)
         self.tabs.setAccessibleName("Show the source as")
         self.tabs.addTab("Text")
