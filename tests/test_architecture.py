@@ -118,3 +118,9 @@ def test_every_package_goes_into_the_wheel():
 def test_the_command_line_starts_without_a_model_library():
     script = "import sys, gistmap.cli; print(*{'torch', 'spacy', 'onnxruntime', 'PySide6', 'numpy'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout.strip() == b""
+
+
+def test_an_empty_window_loads_no_reader_format_or_model():
+    heavy = {"lxml", "spacy", "onnxruntime", "numpy", "pypdfium2", "msgspec"}
+    script = f"import sys, gistmap.ui.shell.window; print(*{heavy} & set(sys.modules))"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout.strip() == b""

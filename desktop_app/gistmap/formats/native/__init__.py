@@ -13,7 +13,6 @@ from gistmap.core.mindmap import MindMap, Picture
 from gistmap.core.workbook import Workbook
 from gistmap.formats import limits
 from gistmap.formats.format import ALL, BROKEN_ZIP, MISSHAPEN, Format
-from gistmap.formats.freemind.reading import with_scripts
 from gistmap.formats.native import documents, maps
 from gistmap.formats.native.migrations import MIGRATIONS, VERSION
 
@@ -71,7 +70,9 @@ def read(data: bytes) -> MindMap:
                 content = MIGRATIONS[version](content, member, archive.namelist())
             document = cache(lambda key, name: documents.unpacked(key, json.loads(member(name))))
             sheets = tuple(maps.unpacked(sheet, member, document) for sheet in content["sheets"])
-            if saved_by == 1:
+            if saved_by == 1:  # It read the exponents of a .mm as plain digits.
+                from gistmap.formats.freemind.reading import with_scripts
+
                 sheets = tuple(sheet.changed(*map(with_scripts, sheet.nodes.values())) for sheet in sheets)
             return Workbook(sheets, range(len(sheets)).index(content["current"])).as_map()
     except (*BROKEN_ZIP, *MISSHAPEN) as error:

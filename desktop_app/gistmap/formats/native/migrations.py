@@ -1,6 +1,5 @@
 """From each earlier version of `map.json` to the next."""
 
-import hashlib
 import json
 import re
 from collections.abc import Callable, Collection
@@ -15,6 +14,8 @@ _DRAFTED = re.compile(r"centre|[hs]\d+|t\d+\+\d+\+\d+|c .*", re.S)  # The ids th
 
 def _from_1(saved: Json, member: Member, names: Collection[str]) -> Json:
     """It had at most one document, one `source` a node, and ids that were unique only within that document."""
+    import hashlib  # It loads OpenSSL, which an empty window need not wait for.
+
     text = json.loads(member("document.json"))["text"] if "document.json" in names else None
     document = "" if text is None else hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
 
