@@ -16,7 +16,7 @@ def run(capsys, *words):
 
 def test_map_writes_every_output(capsys, sample, tmp_path):
     outputs = [tmp_path / "a.mm", tmp_path / "b.XMIND"]
-    assert run(capsys, "map", sample, "--nodes", 9, "-o", outputs[0], "-o", outputs[1]) == (0, "", "")
+    assert run(capsys, "map", sample, "--kind", "ksm", "--nodes", 9, "-o", outputs[0], "-o", outputs[1]) == (0, "", "")
     assert len(etree.parse(outputs[0]).findall(".//node")) == 9
     assert outputs[1].read_bytes().startswith(b"PK")
 

@@ -52,7 +52,7 @@ def test_each_edited_map_is_kept_and_later_runs_leave_the_copies(run, sample, tm
 
 
 def test_a_map_saved_by_a_person_is_not_taken_for_output(run, sample, tmp_path):
-    gistmap.save(gistmap.generate(sample, nodes=4), tmp_path / "a.gistmap")
+    gistmap.save(gistmap.generate(sample, kind="ksm", nodes=4), tmp_path / "a.gistmap")
     run("map", sample, "-o", tmp_path / "a.gistmap")
     assert len(gistmap.load(tmp_path / "a.old.gistmap").nodes) == 4
 

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from gistmap.core.document import Document
 from gistmap.core.errors import GistmapError
-from gistmap.core.kinds import DEFAULT_KIND
 from gistmap.core.mindmap import MindMap
 
 __all__ = ["Document", "GistmapError", "MindMap", "generate", "load", "read", "save"]
@@ -28,7 +27,7 @@ def read(
 def generate(
     source: str | os.PathLike[str] | Document,
     *,
-    kind: str = DEFAULT_KIND,
+    kind: str | None = None,
     nodes: int | None = None,
     engine: str | None = None,
     labels: str | None = None,
@@ -39,6 +38,7 @@ def generate(
     """Propose a map of at most `nodes` nodes. The options are those of `gistmap map`."""
     from gistmap import engines
 
+    kind = kind or engines.default_kind(engine, labels)
     options = engines.Options(kind, nodes, engine, labels, device, None if model is None else Path(model))
     document = source if isinstance(source, Document) else read(source, speaker_notes=speaker_notes)
     return engines.propose([document], options)

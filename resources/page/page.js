@@ -26,7 +26,7 @@ for (const node of nodes) {
 }
 
 for (const node of nodes) {
-    const look = concepts ? (node.depth ? "concept" : "title") : `level${Math.min(node.depth, 3)}`;
+    const look = concepts ? (node.depth ? "concept" : "title") : node.isFact && node.depth ? "fact" : `level${Math.min(node.depth, 3)}`;
     const className = ["node", look, node.way < 0 ? "left" : ""].join(" ");
     const box = (node.box = add(plane, "div", { className, dir: "auto", tabIndex: node === root ? 0 : -1, node }));
     box.setAttribute("role", "treeitem");

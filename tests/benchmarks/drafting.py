@@ -31,11 +31,11 @@ def measure(path, warm_up):
 
 def main(data):
     records = read_records(Path(data), ["body"])
-    words = "\n\n".join(block for record in records[:120] for block in blocks(record["body"])).split(" ")
+    words = "\n\n".join(block for record in records[:50] for block in blocks(record["body"])).split(" ")
     print("| Words | Time | Peak memory |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         (warm_up := Path(folder) / "other.md").write_text("\n\n".join(blocks(records[-1]["body"])), encoding="utf-8")
-        for count in (5_000, 15_000, 150_000):
+        for count in (5_000, 50_000):
             (path := Path(folder) / "text.md").write_text(" ".join(words[:count]), encoding="utf-8")
             with ProcessPoolExecutor(1, get_context("spawn")) as pool:
                 seconds, memory = pool.submit(measure, path, warm_up).result()

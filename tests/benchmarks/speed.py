@@ -22,6 +22,7 @@ from drafting import blocks
 from editing import bushy
 
 import gistmap
+from gistmap.core.kinds import KINDS
 from gistmap.inference.cards import read_card, shipped_folder
 from gistmap.inference.devices import choose
 from gistmap.inference.governing import GoverningModel
@@ -72,16 +73,21 @@ def process(*command):
     return lambda: timed(lambda: subprocess.run(command, check=True, capture_output=True))
 
 
-def key_phrases(chapters):
+def drafts(chapters):
     """Each run has another chapter, so that nothing is remembered from the one before."""
     model = import_module("keybert").KeyBERT("sentence-transformers/all-MiniLM-L6-v2")
-    ours, theirs = iter(chapters), iter(chapters)
-    row(
-        "Key phrases of 5,000 words",
-        "KeyBERT, 25 phrases of one or two words",
-        lambda: timed(lambda: gistmap.generate(next(ours), nodes=25)),
-        lambda: timed(lambda: model.extract_keywords(next(theirs).read_text(), keyphrase_ngram_range=(1, 2), top_n=25)),
-    )
+
+    def compare(kind, nodes):
+        ours, theirs, options = iter(chapters), iter(chapters), {"keyphrase_ngram_range": (1, 2), "top_n": 25}
+        row(
+            f"{KINDS[kind].title} of 5,000 words",
+            "KeyBERT, 25 phrases of one or two words",
+            lambda: timed(lambda: gistmap.generate(next(ours), kind=kind, nodes=nodes)),
+            lambda: timed(lambda: model.extract_keywords(next(theirs).read_text(), **options)),
+        )
+
+    compare("notes", None)
+    compare("ksm", 25)
 
 
 def matrix(chapter, folder):
@@ -165,7 +171,7 @@ def main(shared, python):
         for number, path in enumerate(chapters):
             text = "\n\n".join(block for record in records[100 * number :][:12] for block in blocks(record["body"]))
             path.write_text(" ".join(text.split(" ")[:5000]), encoding="utf-8")
-        key_phrases(chapters)
+        drafts(chapters)
         matrix(chapters[0], folder)
         mapping = process(python, "-m", "gistmap", "map", chapters[0], "-o", folder / "out.mm")
         row("`gistmap map` of 5,000 words, cold", "`import spacy`", mapping, process(python, "-c", "import spacy"))

@@ -69,7 +69,7 @@ def test_a_long_outline_labels_only_the_lines_that_it_shows(monkeypatch):
     lines = (f"{'  ' * (n % 2)}- The wall of cell {n} is made of many long fibres." for n in range(3 * MOST_NOTES))
     notes, labelled, asked = read_pasted("\n".join(lines)), ideas.labelled, []
     monkeypatch.setattr(ideas, "labelled", lambda *args: asked.append(args) or labelled(*args))
-    small = gistmap.generate(notes)
+    small = gistmap.generate(notes, kind="ksm")
     assert len(small.nodes) == len(asked) == MOST_NOTES
-    large = gistmap.generate(notes, nodes=2 * MOST_NOTES)
+    large = gistmap.generate(notes, kind="ksm", nodes=2 * MOST_NOTES)
     assert all(large.nodes[key].text == node.text for key, node in small.nodes.items())

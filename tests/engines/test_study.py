@@ -49,7 +49,7 @@ def test_a_smaller_map_is_part_of_a_larger_one(document, kind):
 
 
 def test_terms_are_labels_and_their_notes_define_them(document):
-    mindmap = gistmap.generate(document, nodes=30)
+    mindmap = gistmap.generate(document, kind="ksm", nodes=30)
     notes = {node.text: node.full_note for node in mindmap.nodes.values()}
     assert {"stomata", "stroma", "chlorophyll"} <= notes.keys()
     assert "called stomata" in notes["stomata"]
@@ -66,7 +66,7 @@ def test_a_term_and_its_abbreviation_or_plural_are_one_node():
     text = (
         "Cells burn a fuel called adenosine triphosphate (ATP). ATP is made in a mitochondrion. Mitochondria store ATP."
     )
-    found = [label.lower() for label in labels(gistmap.generate(read_pasted(text), nodes=30))]
+    found = [label.lower() for label in labels(gistmap.generate(read_pasted(text), kind="ksm", nodes=30))]
     assert found.count("adenosine triphosphate") == 1
     assert "atp" not in found
     assert sum(label.startswith("mitochondri") for label in found) == 1
@@ -103,7 +103,7 @@ def test_with_no_title_the_centre_names_the_subject():
     text = (
         "A glacier is a river of ice. Snow feeds the glacier. The glacier carves a valley. Rocks ride on the glacier."
     )
-    mindmap = gistmap.generate(read_pasted(text))
+    mindmap = gistmap.generate(read_pasted(text), kind="ksm")
     assert mindmap.nodes[mindmap.root].text == "glacier"
 
 

@@ -8,7 +8,7 @@ AWKWARD = ["</script><b>x", "=1+1", "{{c1::x}}", "[sound:a.mp3]", "été 细胞"
 
 @pytest.fixture(scope="session")
 def drafted(sample):
-    return gistmap.generate(sample, nodes=20)
+    return gistmap.generate(sample, kind="ksm", nodes=20)
 
 
 @pytest.fixture(scope="session")

@@ -90,7 +90,7 @@ def test_shipped_models_match_their_cards_and_are_small():
         assert card.scores
         sizes[folder.name] = sum(map(len, files.values()))
     assert sizes["mrd"] < 15e6
-    assert sum(sizes.values()) < 50e6
+    assert sum(sizes.values()) < 90e6
 
 
 def test_a_damaged_model_is_named(tmp_path):

@@ -42,7 +42,9 @@ def test_a_trained_ranker_changes_the_map(write, tmp_path):
     data = jsonl(write, map(section, range(40)))
     assert main(["train", "ranker", data, "-o", str(tmp_path / "own"), "--hold-out", "B", "--epochs", "8"]) == 0
     text = "# Mills\n\nThis part is called the sluice. It rests upon the frame. The wheel turns slowly."
-    shipped, own = (gistmap.generate(read_pasted(text), nodes=2, model=model) for model in (None, tmp_path / "own"))
+    shipped, own = (
+        gistmap.generate(read_pasted(text), kind="ksm", nodes=2, model=model) for model in (None, tmp_path / "own")
+    )
     assert [[node.text for node, _ in mindmap.walk()][1] for mindmap in (shipped, own)] == ["sluice", "frame"]
 
 

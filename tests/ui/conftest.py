@@ -33,7 +33,7 @@ def answer(monkeypatch):
 
 @pytest.fixture
 def blank(qtbot, told, tmp_path):
-    window = Window(Options(device="cpu"), tmp_path)
+    window = Window(Options(kind="ksm", device="cpu"), tmp_path)
     window.resize(1400, 800)
     with qtbot.waitActive(window):
         window.show()

@@ -7,7 +7,7 @@ from gistmap.ui.dialogs.prompts import Dialogs
 
 @pytest.fixture
 def drafted(window, person, finish):
-    person.press("Ctrl+3")
+    person.press("Ctrl+4")
     finish()
     return window
 
@@ -18,11 +18,11 @@ def triples(window):
 
 
 def test_each_kind_keeps_its_edits_and_both_are_saved(window, person, finish, tmp_path, monkeypatch):
-    person.press("Tab X Return Ctrl+3")
+    person.press("Tab X Return Ctrl+4")
     finish()
-    person.press("Return Y Return Ctrl+1")
+    person.press("Return Y Return Ctrl+2")
     assert ("x" in person.texts, "y" in person.texts, window.sheets.count()) == (True, False, 2)
-    person.press("Ctrl+3")
+    person.press("Ctrl+4")
     monkeypatch.setattr(Dialogs, "ask_map_path", lambda *args: tmp_path / "a.gistmap")
     person.press("Ctrl+S")
     assert ("y" in person.texts, gistmap.load(tmp_path / "a.gistmap")) == (True, window.session.workbook.as_map())

@@ -131,7 +131,7 @@ class Editing(RuleBasedStateMachine):
 
     @rule(
         size=st.integers(3, 30),
-        kind=st.sampled_from(["ksm", "ssm"]),
+        kind=st.sampled_from(["notes", "ksm", "ssm"]),
         how=st.sampled_from(["detail", "regrow", "expand"]),
         n=one,
     )
@@ -146,7 +146,7 @@ class Editing(RuleBasedStateMachine):
             else:
                 self.propose(engines.expand(self.map, self.key(n), self.session.options))
         except gistmap.GistmapError as refusal:
-            assert (how, "says nothing about" in str(refusal)) == ("regrow", True)
+            assert (how, "says nothing" in str(refusal)) == ("regrow", True)
 
     @rule(steps=st.integers(-3, 3))
     def undo_or_redo(self, steps):

@@ -20,7 +20,7 @@ def take(window, qtbot):
 def test_switching_to_sentences_keeps_edits_and_can_be_undone(window, person, finish):
     person.click("Pigments")
     person.type("Colours")
-    person.press("Return Ctrl+2")
+    person.press("Return Ctrl+3")
     finish()
     assert {text[-1] for text in person.children("Colours")} == {"."}
     person.press("Ctrl+Z")

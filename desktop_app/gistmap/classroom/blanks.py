@@ -30,6 +30,7 @@ class Blank:
 def possible(mindmap: MindMap) -> list[Blank]:
     """All that could be left blank, in the order in which the map is read."""
     nodes = taught(mindmap)
+    nodes = [node for node in nodes if node.role != "fact"] or nodes  # The facts stay, as clues to their topics.
     if mindmap.is_graph:
         nodes.sort(key=lambda node: (round((node.at or (0, 0))[1] / 120), node.at))
     found = []
@@ -70,7 +71,7 @@ def chosen(mindmap: MindMap, level: str, chance: random.Random, used: Collection
         unfair = 3 * is_given_away + 3 * is_vague + 2 * is_long + (level != "hard") * (2 * is_heading + 1.5 * is_bare)
         return chance.random() + unfair + 1.2 * (blank in used)
 
-    count = min(MOST, max(1, round(LEVELS[level] * (len(mindmap.nodes) - 1))))
+    count = min(MOST, max(1, round(LEVELS[level] * (sum(node.role != "fact" for node in mindmap.nodes.values()) - 1))))
     pool = sorted(chance.sample(blanks, min(len(blanks), 10 * MOST)), key=unfitness)
     taken: set[str] = set()
     clues: set[str] = set()  # Two blanks with one clue could not be told apart.

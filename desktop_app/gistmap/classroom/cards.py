@@ -10,7 +10,7 @@ from gistmap.classroom.terms import NodeTerm, has_context, taught, term_of, term
 from gistmap.core import concepts
 from gistmap.core.citations import name_in
 from gistmap.core.errors import GistmapError
-from gistmap.core.mindmap import CENTRE, MindMap, Node
+from gistmap.core.mindmap import CENTRE, MindMap, Node, step_numbers
 from gistmap.core.progress import reported
 
 MOST_LISTED = 12  # Nobody recalls a longer list whole.
@@ -76,14 +76,21 @@ def _questions(mindmap: MindMap) -> Iterator[_Question]:
     for node in reported("Making the cards", (mindmap.nodes[mindmap.root], *taught(mindmap))):
         term = term_of(mindmap, node)
         yield from _of_term(term, is_english=any(document.language == "en" for document in mindmap.documents))
-        below = [text for key in node.children if (text := mindmap.nodes[key].text.strip())]
+        children = [child for child in map(mindmap.nodes.__getitem__, node.children) if child.text.strip()]
+        if facts := [child.text for child in children if child.role == "fact"]:
+            front: Face = [("plain", "What do you know about "), ("subject", node.text), ("plain", "?")]
+            yield node, "facts", front, [("plain", "\n".join(facts))]
+        numbers = step_numbers(children)
+        below = [
+            f"{numbers[c.id]}. {c.text}" if c.id in numbers else c.text.strip() for c in children if c.role != "fact"
+        ]
         if not mindmap.is_graph and len(below) >= (3 if term.definition else 2 if node.citation else 1):
             yield _of_branch(mindmap, node, below)
     for link in mindmap.shown_links:
         start, end = mindmap.nodes[link.start], mindmap.nodes[link.end]
         if link.label.strip() and end.text.strip():
             evidence = f"{link.citation.text} {where(mindmap, link.citation)}".strip() if link.citation else ""
-            front: Face = [("plain", text) for text in (start.text, " ", link.label, " ")]
+            front = [("plain", text) for text in (start.text, " ", link.label, " ")]
             yield start, f"link {end.text}", [*front, ("hidden", end.text)], [("plain", evidence)]
 
 

@@ -51,8 +51,14 @@ class NodeTerm:
 
 def term_of(mindmap: MindMap, node: Node) -> NodeTerm:
     citation = node.citation
-    text = node.text if is_short(node.text) else ""
-    if not text and citation and is_short(citation.phrase) and term_pattern(citation.phrase).search(node.text):
+    text = node.text if is_short(node.text) and node.role != "fact" else ""
+    if (
+        not text
+        and citation
+        and node.role != "fact"
+        and is_short(citation.phrase)
+        and term_pattern(citation.phrase).search(node.text)
+    ):
         text = citation.phrase
     passage = (citation.definition or citation.text) if citation else ""
     is_own = citation is None or (not citation.definition and (not citation.span or passage.endswith(text or "\0")))

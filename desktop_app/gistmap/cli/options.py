@@ -124,7 +124,7 @@ def _pdf(text: str) -> Path:
 
 def _add_drafting_options(parser: argparse.ArgumentParser) -> None:
     kinds = ", ".join(f"{name}: {kind.title.lower()}" for name, kind in KINDS.items())
-    parser.add_argument("--kind", choices=KINDS, default=DEFAULT_KIND, help=f"{kinds} (default: %(default)s)")
+    parser.add_argument("--kind", choices=KINDS, help=f"{kinds} (default: {DEFAULT_KIND}, if the engine drafts it)")
     parser.add_argument("--nodes", type=training.positive, metavar="N", help="at most N (default: fits the length)")
     parser.add_argument("--engine", metavar="NAME", help="study (default), mrd or lexrank; for concepts, doc2graph")
     parser.add_argument(

@@ -109,7 +109,8 @@ def _drafted(paths: Sequence[Path], args: argparse.Namespace) -> MindMap:
 
 
 def _options(args: argparse.Namespace) -> engines.Options:
-    return engines.Options(args.kind, args.nodes, args.engine, args.labels, args.device, args.model)
+    kind = args.kind or engines.default_kind(args.engine, args.labels)
+    return engines.Options(kind, args.nodes, args.engine, args.labels, args.device, args.model)
 
 
 def _refuse_overwriting(sources: Sequence[Path], targets: Sequence[Path]) -> None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from gistmap.core.mindmap import Link, MindMap, retyped
+from gistmap.core.mindmap import Link, MindMap, retyped, step_numbers
 
 
 def amend(mindmap: MindMap, keys: Collection[str], **fields: Any) -> MindMap:
@@ -25,6 +25,20 @@ def toggle_icon(mindmap: MindMap, keys: Collection[str], icon: str) -> MindMap:
     if lacking := [node for node in nodes if icon not in node.icons]:
         return mindmap.changed(*(replace(node, icons=(*node.icons, icon)) for node in lacking))
     return mindmap.changed(*(replace(n, icons=tuple(other for other in n.icons if other != icon)) for n in nodes))
+
+
+def dressed(mindmap: MindMap, *, with_icons: bool) -> MindMap:
+    """A notes map for a file that knows no facts or steps: drafted topics are bold, and each step shows its number."""
+    has_facts, changed = any(node.role == "fact" for node in mindmap.nodes.values()), {}
+    for node in mindmap.nodes.values():
+        if has_facts and node.role in ("topic", "heading") and node.citations and not node.foreign:
+            changed[node.id] = replace(node, style=replace(node.style, bold=True))
+    for parent in mindmap.nodes.values():
+        for key, number in step_numbers(map(mindmap.nodes.__getitem__, parent.children)).items():
+            node = changed.get(key, mindmap.nodes[key])
+            numbered = replace(node, icons=(str(number), *node.icons))
+            changed[key] = numbered if with_icons else retyped(node, f"{number}. {node.text}")
+    return mindmap.changed(*changed.values()) if changed else mindmap
 
 
 def unused_link_ids(mindmap: MindMap) -> Iterator[str]:

@@ -39,6 +39,16 @@ def rename(mindmap: MindMap, key: str, text: str) -> MindMap:
     return mindmap.changed(retyped(mindmap.nodes[key], text))
 
 
+def toggle_sentences(mindmap: MindMap, keys: Collection[str]) -> MindMap:
+    """Each of these facts as its whole sentence or, if all are that already, as it was drafted."""
+    facts = [
+        (node, node.citation) for node in map(mindmap.nodes.__getitem__, keys) if node.role == "fact" and node.citation
+    ]
+    if short := [retyped(node, citation.text) for node, citation in facts if node.text != citation.text]:
+        return mindmap.changed(*short)
+    return mindmap.changed(*(replace(retyped(node, citation.phrase), typed=False) for node, citation in facts))
+
+
 def fold(mindmap: MindMap, keys: Collection[str], folded: bool) -> MindMap:
     nodes = (mindmap.nodes[key] for key in keys if key != mindmap.root)
     changed = [replace(node, folded=folded) for node in nodes if node.children and node.folded != folded]

@@ -1,14 +1,21 @@
 """Taking a new proposal without overruling the person."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import replace
 
 from gistmap.core.branches import settled
 from gistmap.core.kinds import PLAIN_TREE
 from gistmap.core.mindmap import MindMap, Node, worded
 
+Rank = Callable[[Node], tuple[int, ...]]  # Where a node goes among its siblings.
 
-def merge(current: MindMap, proposal: MindMap) -> MindMap:
+
+def _reading_order(node: Node) -> tuple[int, ...]:
+    return (node.citation.start if node.citation else -1,)
+
+
+def merge(current: MindMap, proposal: MindMap, rank: Rank = _reading_order) -> MindMap:
     """The proposal, less what the person deleted, with what they typed or placed left where it is."""
     own = decided(current)
     kept = current.with_ancestors([current.root, *own, *{proposal.root} & current.nodes.keys()])
@@ -34,7 +41,7 @@ def merge(current: MindMap, proposal: MindMap) -> MindMap:
     # The main branches that the person has not touched are balanced afresh when they change.
     afresh = {node.id for node in children[current.root]} != set(current.nodes[current.root].children)
     for key, node in nodes.items():
-        order = ordered(children[key], current.nodes[key].children if key in current.nodes else ())
+        order = ordered(children[key], current.nodes[key].children if key in current.nodes else (), rank)
         branch = node.branch if parents.get(key) == current.root and (key in own or not afresh) else None
         nodes[key] = replace(node, children=order, folded=node.folded and bool(order), branch=branch)
     return settled(replace(current, nodes=nodes, kind=proposal.kind, notices=proposal.notices))
@@ -46,18 +53,14 @@ def decided(mindmap: MindMap) -> set[str]:
     return linked | {key for key, node in mindmap.nodes.items() if node.is_decided}
 
 
-def ordered(children: list[Node], before: tuple[str, ...]) -> tuple[str, ...]:
-    """Old siblings stay in their order, and new ones go in by their place in the document."""
+def ordered(children: list[Node], before: tuple[str, ...], rank: Rank = _reading_order) -> tuple[str, ...]:
+    """Old siblings stay in their order, and new ones go in by their rank."""
     places = {key: i for i, key in enumerate(before)}
     old = sorted((node for node in children if node.id in places), key=lambda node: places[node.id])
-    new = sorted((node for node in children if node.id not in places), key=_start, reverse=True)
+    new = sorted((node for node in children if node.id not in places), key=rank, reverse=True)
     order = []
     for node in old:
-        while new and _start(new[-1]) < _start(node):
+        while new and rank(new[-1]) < rank(node):
             order.append(new.pop())
         order.append(node)
     return tuple(node.id for node in order + new[::-1])
-
-
-def _start(node: Node) -> int:
-    return node.citation.start if node.citation else -1

@@ -12,7 +12,7 @@ from gistmap.core.kinds import KINDS, PLAIN_TREE
 from gistmap.core.text import diffs
 
 Side = Literal["left", "right"]
-Role = Literal["topic", "heading", "title"]
+Role = Literal["topic", "heading", "title", "fact"]
 Point = tuple[float, float]
 
 CENTRE = "centre"  # The id that a new map's centre has.
@@ -98,6 +98,7 @@ class Node:
     sums: int = 0  # A summary topic brackets so many of the siblings before it.
     foreign: Foreign | None = None
     role: Role = "topic"
+    is_step: bool = False  # It is a member of a sequence, which `step_numbers` counts.
     former_children: tuple[FormerChild, ...] = field(default=(), compare=False)  # Before the centre last changed.
 
     @property
@@ -244,6 +245,12 @@ def origin(part: Node | Link, documents: Iterable[Document]) -> Document | None:
     """The document that it cites or, if it cites none, that it was drafted from. A plugin need not cite."""
     citation = part.citation
     return next((d for d in documents if (citation.document == d.id if citation else name_in(d.id, part.id))), None)
+
+
+def step_numbers(children: Iterable[Node]) -> dict[str, int]:
+    """By id, the place of each step among the steps of one parent. A step that is left alone has none."""
+    steps = [child.id for child in children if child.is_step]
+    return {key: number for number, key in enumerate(steps, 1)} if len(steps) > 1 else {}
 
 
 def worded(node: Node, kind: str) -> Node:

@@ -8,11 +8,12 @@ from typing import Any
 from PySide6.QtCore import QRectF
 
 from gistmap.core.branches import CENTRE_COLOUR, colour_of
-from gistmap.core.mindmap import Link, MindMap, Node, Point
+from gistmap.core.kinds import KINDS
+from gistmap.core.mindmap import Link, MindMap, Node, Point, step_numbers
 from gistmap.drawing import pictures
 from gistmap.drawing.labels import caption_size, label
 from gistmap.drawing.layouts.arrangement import BADGE_RADIUS, Inherited, Shape, Subtree, arrangement_of, nearest
-from gistmap.drawing.style import CONCEPT, TITLE
+from gistmap.drawing.style import CONCEPT, TITLE, in_notes
 
 MOST_CLEARED = 100  # Only so many floating topics are moved clear, as each is checked against all before it.
 FAMILY_GAP = 2  # Above and below a node's children, so that cousins stand further apart than siblings.
@@ -94,16 +95,18 @@ class Layout:
         old, mindmap = self.map.nodes, later.map
         relinked = {key for key, _ in self.on_stems.items() ^ later.on_stems.items()}
         stale = mindmap.with_ancestors([*relinked, *[k for k, node in mindmap.nodes.items() if old.get(k) is not node]])
-        kept = dict(self._subtrees)
+        kept = dict(self._subtrees) if mindmap.kind == self.map.kind else {}
         for key in stale:
             kept.pop(key, None)
         return kept
 
-    def _below(self, above: Inherited, node: Node) -> Inherited:
+    def _below(self, above: Inherited, node: Node, number: int = 0) -> Inherited:
         level = min(above.level + 1, len(self._tiers) - 1)
         colour = node.style.colour or (node.branch.colour if node.branch else above.colour)
         caption = self.on_stems[node.id].label if node.id in self.on_stems else ""
-        return Inherited(self._tiers[level], level, colour, above.arrangement.for_child(node), caption)
+        is_noted = KINDS[self.map.kind].has_facts or node.role == "fact"
+        tier = in_notes(self._tiers[level], node.role) if is_noted and not self.map.is_graph else self._tiers[level]
+        return Inherited(tier, level, colour, above.arrangement.for_child(node), caption, number)
 
     def _built(self, node: Node, inherited: Inherited) -> Subtree:
         nodes, built = self.map.nodes, self._subtrees
@@ -116,7 +119,8 @@ class Layout:
                 if parent.id == self.top and not self.outline:
                     children = [child for child in children if not child.at]
                 order.append((parent, above, children))
-                pending += [(child, self._below(above, child)) for child in children]
+                numbers = step_numbers(children)
+                pending += [(child, self._below(above, child, numbers.get(child.id, 0))) for child in children]
         for parent, above, children in reversed(order):
             built[parent.id] = _subtree(parent, above, [built[child.id] for child in children])
         return built[node.id]
@@ -137,6 +141,7 @@ class Layout:
 def _subtree(node: Node, inherited: Inherited, children: list[Subtree]) -> Subtree:
     tier = inherited.tier
     text, icons = label(node.text, tier, node.style, node.runs), len(node.icons) + len(pictures.marks_of(node))
+    icons += bool(inherited.number)
     width, height = text.width + icons * pictures.icon_step(tier), text.height
     if node.picture:
         _, size = pictures.image(node.picture)

@@ -12,7 +12,7 @@ from gistmap.drawing.layout import Layout
 from gistmap.drawing.layouts.arrangement import BADGE_RADIUS, Shape
 from gistmap.drawing.pictures import ICON_GAP, icon_step, marks_of
 from gistmap.drawing.routing import Route, routes
-from gistmap.drawing.style import CAPTION, CONCEPT, TIERS, Theme, blend, fill_and_ink, hue
+from gistmap.drawing.style import CAPTION, CONCEPT, NUMBER, TIERS, Theme, blend, fill_and_ink, hue
 
 SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
 Write = Callable[[QPainter, Label, QPointF], None]
@@ -56,17 +56,23 @@ def paint_node(painter: QPainter, shape: Shape, theme: Theme, write: Write = _wr
     fill, ink = fill_and_ink(tier, subtree.inherited.colour, node.style, theme)
     if subtree.label.is_blank:
         fill, ink = QColor(theme.paper), QColor(theme.ink)
+    colour, is_underlined = hue(subtree.inherited.colour, theme), tier.underlined and not subtree.label.is_blank
     if theme.is_plain and tier.tint and not subtree.label.is_blank:
         painter.setPen(QPen(ink, (2.5, 1.6, 0.8, 0.5)[subtree.inherited.level]))
     else:
-        is_outlined = subtree.label.is_blank or tier is CONCEPT
-        painter.setPen(QPen(hue(subtree.inherited.colour, theme), 2) if is_outlined else Qt.PenStyle.NoPen)
-    painter.setBrush(fill)
-    painter.drawRoundedRect(rect, tier.radius, tier.radius)
+        painter.setPen(QPen(colour, 2) if subtree.label.is_blank or tier is CONCEPT else Qt.PenStyle.NoPen)
+    if not is_underlined or node.style.fill:
+        painter.setBrush(fill)
+        painter.drawRoundedRect(rect, tier.radius, tier.radius)
+    if is_underlined:
+        painter.fillRect(QRectF(rect.left(), rect.bottom() - tier.stem[1] / 2, rect.width(), tier.stem[1]), colour)
     x, y = shape.x - subtree.label.width / 2, shape.y + subtree.height / 2 - tier.padding[1] - subtree.label.height
     if node.picture:
         pixels, size = pictures.image(node.picture)
         painter.drawImage(QRectF(QPointF(shape.x - size.width() / 2, rect.top() + tier.padding[1]), size), pixels)
+    if subtree.inherited.number:
+        x += icon_step(tier) / 2
+        _paint_number(painter, shape, fill, ink, write)
     if node.icons or node.note or node.url:
         x += (len(node.icons) - len(marks_of(node))) * icon_step(tier) / 2
         for name, place in icon_places(shape):
@@ -79,11 +85,22 @@ def icon_places(shape: Shape) -> list[tuple[str, QRectF]]:
     """A node's icons stand before the text, and the marks of a note and a web link after it."""
     text, step = shape.subtree.label, icon_step(shape.tier)
     icons, marks = shape.node.icons, marks_of(shape.node)
-    left = shape.x - (text.width + (len(icons) + len(marks)) * step) / 2
+    left = shape.x - (text.width + (len(icons) + len(marks) - bool(shape.subtree.inherited.number)) * step) / 2
     top = shape.rect.bottom() - shape.tier.padding[1] - (text.height + step - ICON_GAP) / 2
     lefts = [left + n * step + (text.width + ICON_GAP) * (n >= len(icons)) for n in range(len(icons) + len(marks))]
     squares = (QRectF(x, top, step - ICON_GAP, step - ICON_GAP) for x in lefts)
     return list(zip([*icons, *marks], squares, strict=True))
+
+
+def _paint_number(painter: QPainter, shape: Shape, fill: QColor, ink: QColor, write: Write) -> None:
+    """A step's number, in a disc before its icons and text."""
+    size, digits = icon_step(shape.tier) - ICON_GAP, label(str(shape.subtree.inherited.number), NUMBER)
+    middle = QPointF(shape.rect.left() + shape.tier.padding[0] + size / 2 - 2, shape.y)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(ink)
+    painter.drawEllipse(middle, size / 2, size / 2)
+    painter.setPen(fill)
+    write(painter, digits, middle - QPointF(digits.width - 1, digits.height) / 2)
 
 
 def paint_badge(painter: QPainter, shape: Shape, theme: Theme) -> None:

@@ -1,13 +1,13 @@
 """How a node looks at each depth, and in each theme."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from PySide6.QtGui import QColor, QFont
 
 from gistmap.core.branches import CENTRE_COLOUR
 from gistmap.core.concepts import CONCEPT_TYPE, LABEL_TYPE, LINE
-from gistmap.core.mindmap import PLAIN, Style
+from gistmap.core.mindmap import PLAIN, Role, Style
 
 DARK_INK = "#1d2530"
 
@@ -41,6 +41,7 @@ class Tier:
     stem: tuple[float, float]  # The width of the curve at the parent and at the node.
     line: tuple[float, float] = (16, 32)  # Where short and long text wraps, in multiples of the type size.
     centred: bool = False
+    underlined: bool = False  # It is plain text on a line, with no box.
 
 
 TIERS = (
@@ -55,10 +56,20 @@ OUTLINE_TIERS = (
     replace(TIERS[2], padding=(6, 3), radius=6, tint=0, gap=2, line=(40, 40)),
     replace(TIERS[2], type_size=14, padding=(6, 3), radius=6, tint=0, gap=2, line=(40, 40)),
 )
+FACT = Tier(13, QFont.Weight.Normal, (5, 2), 3, 0, 3, 22, (1.6, 1.2), (19, 22), underlined=True)
+NUMBER = replace(TIERS[-1], weight=QFont.Weight.Bold)  # Of a step.
 TITLE = replace(OUTLINE_TIERS[0], type_size=26, line=(36, 36), centred=True)
 CONCEPT = Tier(CONCEPT_TYPE, QFont.Weight.DemiBold, (12, 7), 10, 0.16, 0, 0, (0, 0), (LINE + 1, 24), centred=True)
 CAPTION = Tier(LABEL_TYPE, QFont.Weight.Normal, (4, 1), 4, 0, 0, 0, (0, 0), (LINE, 16), centred=True)  # Of a link.
 LONG_TEXT = 70  # Characters past which a node is a sentence, which large bold type would make hard to read.
+
+
+@cache
+def in_notes(tier: Tier, role: Role) -> Tier:
+    """A tier as a notes map has it: facts are quiet, and topics are bold."""
+    if role != "fact":
+        return replace(tier, weight=max(tier.weight, QFont.Weight.DemiBold))
+    return replace(OUTLINE_TIERS[-1], gap=tier.gap) if tier in OUTLINE_TIERS else FACT
 
 
 def font(tier: Tier, text: str, style: Style = PLAIN) -> QFont:

@@ -10,7 +10,7 @@ from gistmap.core import edits, fragments, plugins
 from gistmap.core.branches import settled
 from gistmap.core.document import Document
 from gistmap.core.errors import DeviceFailed, GistmapError, one_of
-from gistmap.core.kinds import KINDS
+from gistmap.core.kinds import DEFAULT_KIND, KINDS, PLAIN_TREE
 from gistmap.core.mindmap import MindMap, Node, origin
 from gistmap.core.progress import Progress, silent
 from gistmap.engines.derived import completed
@@ -18,12 +18,31 @@ from gistmap.engines.interface import Engine, Options, Suggestion
 from gistmap.engines.scope import Scope
 from gistmap.engines.sections import coverage, share_out
 
-__all__ = ["Engine", "Options", "Suggestion", "attach", "coverage", "expand", "propose", "regrow", "resize", "suggest"]
+__all__ = [
+    "Engine",
+    "Options",
+    "Suggestion",
+    "attach",
+    "coverage",
+    "default_kind",
+    "expand",
+    "propose",
+    "regrow",
+    "resize",
+    "suggest",
+]
 
 DEFAULT = "study"
 EXPANSION = 5  # Nodes that `expand` adds.
 CONCEPTS_A_DOCUMENT = 12  # In a concept map of several, where the person does not say.
 _COURSE = "course"  # The id of the centre of a map of several documents.
+
+
+def default_kind(engine: str | None, labels: str | None) -> str:
+    """The first kind that the engine drafts. Whoever chooses how key phrases are found wants key phrases."""
+    if engine not in (None, DEFAULT) and engine in plugins.names(plugins.ENGINES):
+        return str(plugins.load(plugins.ENGINES, engine, Engine).kinds[0])
+    return PLAIN_TREE if labels else DEFAULT_KIND
 
 
 def propose(documents: Sequence[Document], options: Options, progress: Progress = silent, title: str = "") -> MindMap:

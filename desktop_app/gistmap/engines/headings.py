@@ -15,7 +15,9 @@ RETELLING = re.compile(
     r"[\d. ]*(?:abstract|preface|(?:chapter )?summary|(?:learning )?objectives|lesson topics|agenda|outline)", re.I
 )
 # Its terms are better taken from where the text brings them in.
-RECAP = re.compile(r"[A-Z]?[\d. ]*(?:glossary|key (?:terms|points)|summary|abstract|contents|lesson topics)", re.I)
+RECAP = re.compile(
+    r"[A-Z]?[\d. ]*(?:glossary|key (?:terms|points)|(?:\w+ )?summary|abstract|contents|lesson topics)", re.I
+)
 # Its sentences ask or announce, and do not teach.
 ASIDE = re.compile(
     r"[\d. ]*(?:exercises?|exercices?|ejercicios|problems|(?:review )?questions|(?:learning )?objectives|solution|"

@@ -7,6 +7,7 @@ from gistmap.engines.prose import is_notes
 from gistmap.engines.sections import sections_of
 
 FEWEST_NODES, MOST_NODES = 12, 60  # A default map fills one screen and no more.
+MOST_NOTE_NODES = 80  # A fact takes less room than a topic.
 MOST_CONCEPTS = 200
 MOST_NOTES = 300  # An outline is shown whole, as its author chose every line.
 
@@ -23,3 +24,9 @@ def fitting_size(document: Document) -> int:
 def fitting_concepts(document: Document) -> int:
     """About 16 for a page and 22 for a chapter. Each link takes room too."""
     return min(22, max(8, round(2.2 * sections_of(document)[0].size ** 0.25)))
+
+
+def fitting_notes(document: Document) -> int:
+    """The most that a notes map has unasked: about 35 nodes for a page and 80 for a chapter, or three a heading."""
+    sections = sections_of(document)
+    return min(MOST_NOTE_NODES, max(round(math.sqrt(sections[0].size) / 1.5), 3 * len(sections)))

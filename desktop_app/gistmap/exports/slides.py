@@ -15,6 +15,7 @@ from pptx.util import Mm, Pt
 from gistmap.classroom.terms import statement
 from gistmap.core import concepts
 from gistmap.core.branches import colour_of
+from gistmap.core.content import dressed
 from gistmap.core.errors import GistmapError
 from gistmap.core.mindmap import PLAIN, Link, MindMap, Node, Style, styled_pieces
 from gistmap.core.progress import report_again, reported
@@ -72,6 +73,7 @@ def write(mindmap: MindMap, path: Path) -> bytes:
 
 def _of_branches(mindmap: MindMap) -> Iterator[tuple[Node, list[_Bullet]]]:
     """Main branches with nothing under them share slides with their neighbours."""
+    mindmap = dressed(mindmap, with_icons=False)
     root = mindmap.nodes[mindmap.root]
     for is_bare, group in groupby(map(mindmap.nodes.__getitem__, root.children), lambda node: not node.children):
         mains = list(group)

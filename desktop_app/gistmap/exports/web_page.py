@@ -10,6 +10,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from gistmap.core.branches import CENTRE_COLOUR
+from gistmap.core.content import dressed
 from gistmap.core.files.icons import icon_path
 from gistmap.core.mindmap import PLAIN, MindMap, Node, Style, styled_pieces
 from gistmap.core.progress import reported
@@ -31,6 +32,7 @@ def write(mindmap: MindMap, path: Path) -> bytes:
 
 
 def _sheet(mindmap: MindMap) -> dict[str, object]:
+    mindmap = dressed(mindmap, with_icons=False)
     walked = [node for node, _ in mindmap.walk()]
     numbers = {node.id: number for number, node in enumerate(walked)}
     colours = {mindmap.root: walked[0].style.colour or CENTRE_COLOUR}
@@ -54,6 +56,7 @@ def _entry(node: Node, mindmap: MindMap) -> dict[str, object]:
     entry = {
         "text": node.text,
         "note": node.full_note,
+        "isFact": node.role == "fact",
         "url": node.url,
         "isWeb": bool(re.match("https?://|mailto:", node.url, re.I)),  # Any other address is shown, and is no link.
         "left": bool(node.branch and node.branch.side == "left" and mindmap.layout == "balanced"),

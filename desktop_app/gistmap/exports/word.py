@@ -12,6 +12,7 @@ from docx.shared import Mm
 
 from gistmap.classroom.terms import statement, taught, term_of
 from gistmap.core import concepts
+from gistmap.core.content import dressed
 from gistmap.core.mindmap import MindMap, Node, styled_pieces
 from gistmap.core.progress import report, report_again, reported
 from gistmap.drawing.labels import is_right_to_left
@@ -38,7 +39,9 @@ def write(mindmap: MindMap, path: Path) -> bytes:
     shape._inline.docPr.set("descr", storable(f"A map of {title}. The outline below has its words."))
     figure.alignment = WD_ALIGN_PARAGRAPH.CENTER
     report("Writing the outline", 0)
-    _add_outline(end, concepts.as_tree(mindmap) if mindmap.is_graph else mindmap, mindmap.is_graph)
+    _add_outline(
+        end, concepts.as_tree(mindmap) if mindmap.is_graph else dressed(mindmap, with_icons=False), mindmap.is_graph
+    )
     if links := [link for link in mindmap.shown_links if link.label or (link.typed and not mindmap.is_graph)]:
         _add(end, "Links", "Heading 1")
         for link in links:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from gistmap.core import plugins
+from gistmap.core.content import dressed
 from gistmap.core.errors import GistmapError, one_of
 from gistmap.core.files.atomic import write_files
 from gistmap.core.mindmap import MindMap
@@ -78,6 +79,9 @@ def _written(mindmap: MindMap, path: Path) -> bytes | Mapping[Path, bytes]:
         raise GistmapError(
             f"{path}: this map is nested past the limit of {limits.DEPTH:,} levels. Save it as {NATIVE}."
         )
+    if format.is_dressed:
+        book = Workbook.of(mindmap)
+        mindmap = replace(book, sheets=tuple(dressed(sheet, with_icons=True) for sheet in book.sheets)).as_map()
     try:
         with plugins.blamed(plugins.FORMATS, _name(path)):
             return format.write(_refreshed(mindmap) if path.suffix.lower() == NATIVE else mindmap, path)

@@ -29,4 +29,5 @@ class Format:
     edit_losses: Callable[[MindMap], Iterable[str]] = lambda sheet: ()
     # The map with what has been deleted gone from this format's kept markup too, for a `.gistmap` to store.
     refreshed: Callable[[MindMap], MindMap] = lambda mindmap: mindmap
+    is_dressed: bool = False  # It shows a notes map's topics in bold, and its steps with number icons.
     leftovers: Callable[[Path], Iterable[Path]] = lambda path: ()  # Files that it once wrote beside this saved one.

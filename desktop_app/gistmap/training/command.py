@@ -66,6 +66,20 @@ def add_models(parser: argparse.ArgumentParser) -> None:
     ranker.add_argument("--stories", type=positive, default=800, help="how many of those to use")
     ranker.add_argument("--hold-out", default="Physics", metavar="BOOK", help="the book that is only scored")
 
+    notes = models.add_parser(
+        "notes",
+        help="the topics, sets, parents and facts of a notes map",
+        description="Fine-tune an encoder on reference maps, and fit its heads. Run it again to carry on.",
+        formatter_class=argparse.ArgumentDefaultsHelpFormatter,
+    )
+    _add_common(notes, "id and map", epochs=1, batch=8, rate=0.0002)
+    texts = "textbooks_train.jsonl.xz,wiki.jsonl.xz"
+    notes.add_argument("--texts", default=texts, metavar="NAMES", help="files beside DATA with id, body and any book")
+    notes.add_argument("--hold-out", default="American Government 3e", metavar="BOOK", help="it is only scored")
+    notes.add_argument("--encoder", default="sentence-transformers/all-MiniLM-L6-v2", help="a BERT's name or folder")
+    notes.add_argument("--layers", type=positive, default=4, help="how many of its lower layers to keep")
+    notes.add_argument("--head-epochs", type=positive, default=4, help="passes over the data for each head")
+
     story = models.add_parser(
         "story", help="the links of news maps", formatter_class=argparse.ArgumentDefaultsHelpFormatter
     )

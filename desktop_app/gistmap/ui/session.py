@@ -31,6 +31,7 @@ class Session(QObject):
     def __init__(self, options: Options, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._options = options
+        self.kind = options.kind  # What a newly opened document gets: the default, or the last that was chosen.
         self.device = ""  # On which a model last ran.
         self.history = QUndoStack(self)
         self.is_open = False

@@ -29,6 +29,7 @@ class Inherited(NamedTuple):
     colour: str
     arrangement: "Arrangement"  # Of the node's children.
     caption: str = ""  # The label of a link that runs along the node's stem.
+    number: int = 0  # The node's place in a sequence.
 
 
 @dataclass(eq=False, slots=True)

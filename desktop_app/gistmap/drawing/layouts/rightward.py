@@ -16,7 +16,7 @@ class Fan(Arrangement):
         self.direction = direction
 
     def place(self, parent: Subtree, children: list[Subtree]) -> None:
-        tier = children[0].inherited.tier
+        tier = children[-1].inherited.tier  # Facts come first, and topics need more room.
         places, groups, height = _column(children, tier.gap)
         reach = parent.width / 2 + tier.reach + min(60, height / 25)  # A tall fan needs room to open.
         for index, (top, bottom) in groups.items():
@@ -30,6 +30,7 @@ class Fan(Arrangement):
         child, (x, y) = parent.children[index], parent.offsets[index]
         sign, room = -1 if x < 0 else 1, caption_room(child.inherited.caption)
         inset = min(parent.width / 2, 2 if parent.inherited.level else 30)  # Main branches start behind the centre.
+        y += child.height / 2 if child.inherited.tier.underlined and not (room or child.label.is_blank) else 0
         return (sign * (parent.width / 2 - inset), 0), (x - sign * (child.width / 2 - 1 + room), y)
 
     def neighbour(self, shape: Shape, step: Point, tops: list[Shape], nearby: Shapes) -> Shape | None:

@@ -8,9 +8,10 @@ from gistmap.engines.interface import Options
 from gistmap.inference import devices, graphing, parsing, tagging
 from gistmap.inference.cards import read_card, shipped_folder
 from gistmap.inference.governing import GoverningModel, governing_model
+from gistmap.inference.notes import NotesModel, notes_model
 from gistmap.inference.rankers import Rankers, rankers
 
-_SHIPPED = {"governing": "mrd", "ranking": "ranker", "linking": "story", "graphing": "doc2graph"}
+_SHIPPED = {"governing": "mrd", "ranking": "ranker", "linking": "story", "graphing": "doc2graph", "notes": "notes"}
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,10 @@ class Models:
         if self.own_task == "linking" and self.story.settings["mrd"] == "without":
             return None
         return governing_model(self._folder("governing"), self.device)
+
+    @property
+    def notes(self) -> NotesModel:
+        return notes_model(self._folder("notes"), self.device)
 
     @property
     def parser(self) -> parsing.Parser:

@@ -14,5 +14,6 @@ FORMAT = Format(
     (MM,),
     edit_losses=edit_losses,
     refreshed=refreshed,
+    is_dressed=True,
     leftovers=leftovers,
 )

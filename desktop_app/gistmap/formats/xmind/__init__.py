@@ -92,4 +92,5 @@ FORMAT = Format(
     (XMIND,),
     edit_losses=_edit_losses,
     refreshed=refreshed,
+    is_dressed=True,
 )

@@ -2,22 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import chain, pairwise
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from gistmap.core.progress import silent
 from gistmap.engines.study.features.chunks import Chunk, chunks_of, key_of, tag
 from gistmap.engines.study.features.term_features import cue_word, first_mentions, is_complete
 from gistmap.inference.rankers import Features
 from gistmap.inference.tagging import Tagger
 from gistmap.language.tfidf import content_keys
-from gistmap.readers.assembly import assemble, titled
-from gistmap.readers.passages import Extract, Passage
+from gistmap.training.corpus import document_of
 
 CUES = 400
 MARKED_ONLY = 0.3  # The label of a term that its author set in bold and left out of the glossary.
@@ -40,14 +38,7 @@ def as_section(story: Record) -> Record:
 
 
 def tagged(body: Record, tagger: Tagger) -> list[Chunk]:
-    def blocks(body: Record, level: int) -> Iterator[Passage]:
-        yield from map(Passage, body["paragraphs"])
-        for child in body["children"]:
-            yield Passage(child["title"], level)
-            yield from blocks(child, level + 1)
-
-    extract = titled(Extract(list(blocks(body, 1)), body["title"]))
-    found = chunks_of(replace(assemble(extract, "", silent), language="en")) if extract.passages else ()
+    found = chunks_of(document_of(body)) if body["paragraphs"] or body["children"] else ()
     return [chunk for chunk in found if tag(chunk, tagger).mentions]
 
 

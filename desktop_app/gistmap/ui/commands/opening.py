@@ -113,7 +113,8 @@ class OpenCommands:
                 self._dialogs.tell("\n\n".join(told))
 
         if folder := self._dialogs.ask_folder("Map each document in a folder"):
-            work = partial(course.map_folder, folder, out := folder / "maps", [formats.NATIVE], self._session.options)
+            options = replace(self._session.options, kind=self._session.kind)
+            work = partial(course.map_folder, folder, out := folder / "maps", [formats.NATIVE], options)
             self._jobs.run(COURSE, "Looking for documents", work, done)
 
     def _read(
@@ -145,7 +146,8 @@ class OpenCommands:
         return chosen
 
     def _draft(self, wholes: list[Document], offer: Offer = None, title: str = "", *, choosing: bool = False) -> None:
-        options, documents = self._session.options, self._parts_of(wholes, always=choosing)
+        kind = self._session.map.kind if choosing else self._session.kind
+        options, documents = replace(self._session.options, kind=kind), self._parts_of(wholes, always=choosing)
 
         def work(progress: Progress) -> tuple[MindMap, str]:
             return engines.propose(documents, options, progress, title), engines.device_name(options)

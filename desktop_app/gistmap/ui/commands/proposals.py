@@ -34,6 +34,7 @@ class ProposalCommands:
             return book.added(engines.propose(book.sheet.documents, options, progress, title))
 
         self._jobs.cancel(PROPOSAL)
+        session.kind = kind
         if session.map.is_graph != (is_graph := KINDS[kind].is_graph):
             twins = (n for n, sheet in enumerate(session.workbook.sheets) if _sources(sheet) == _sources(session.map))
             fitting = (n for n in twins if session.workbook.sheets[n].is_graph == is_graph)

@@ -9,6 +9,7 @@ from typing import Any
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QWidget
 
+from gistmap.core import edits
 from gistmap.core.branches import COLOURS
 from gistmap.core.kinds import DEFAULT_KIND, KINDS, PLAIN_GRAPH
 from gistmap.core.mindmap import ICONS, LAYOUTS
@@ -216,6 +217,15 @@ OF_THE_MAP = {
     "parent": Action("Add &parent", "Ctrl+Return", lambda w: w.canvas.typing.add_parent(), "tree branch"),
     "floating": Action("Add floating &topic", "Ctrl+Shift+Return", lambda w: w.canvas.typing.add_floating(), "open"),
     "rename": Action("&Rename", "F2", lambda w: w.canvas.typing.rename()),
+    "lengthen": Action(
+        "Show the w&hole sentence",
+        "Ctrl+D",
+        lambda w: w.session.apply("Whole sentence", edits.toggle_sentences(w.session.map, w.session.selection)),
+        "fact",
+        lambda w: (
+            w.session.node.role == "fact" and any(c.text == w.session.node.text for c in w.session.node.citations)
+        ),
+    ),
     "up": _shift("Move &up", "Up", 0, -1),
     "down": _shift("Move &down", "Down", 0, 1),
     "left": _shift("Move &left", "Left", -1, 0),
@@ -274,6 +284,7 @@ def state(w: Context) -> dict[str, bool]:
         "map": session.is_open,
         "node": session.is_open and not session.link,
         "document": has_document,
+        "fact": node.role == "fact" and bool(node.citations) and not session.link,
         "parts": w.opening.choose_part is not None,
         "past": session.history.canUndo(),
         "future": session.history.canRedo(),

@@ -12,6 +12,7 @@ from gistmap.ui.session import Session
 
 FEWEST = 3
 STEP = 5
+LARGEST_SET = 8  # A notes map falls short of its size by less than this when its next set does not fit.
 
 
 class Detail(QWidget):
@@ -21,6 +22,7 @@ class Detail(QWidget):
         self.slider, self._count = _slider("Detail, in nodes", 130), QLabel()
         self.strength, self._weakest = _slider("Hide links weaker than", 90), QLabel("Link strength")
         self.strength.setToolTip("Move it to the right to hide the weaker links")
+        self._asked = 0
         self._count.setMinimumWidth(30)
         row = QHBoxLayout(self)
         row.setContentsMargins(9, 0, 6, 0)
@@ -48,10 +50,13 @@ class Detail(QWidget):
             count, passages = len(mindmap.nodes) - mindmap.is_graph, sum(len(d.passages) for d in mindmap.documents)
             with QSignalBlocker(self.slider):
                 self.slider.setRange(FEWEST, max(count, 20, min(KINDS[mindmap.kind].most_nodes, passages * 5 // 4)))
-                self.slider.setValue(count if mindmap.documents else FEWEST)
+                # The slider keeps its place then, or small steps would never get past the set.
+                is_short = KINDS[mindmap.kind].has_facts and 0 < self._asked - count < LARGEST_SET
+                self.slider.setValue(self._asked if is_short else count if mindmap.documents else FEWEST)
             self._count.setText(str(count) if mindmap.documents else "")
 
     def _resize(self, size: int) -> None:
+        self._asked = size
         self._count.setText(str(size))
         self._proposals.resize(size)
 

@@ -34,7 +34,7 @@ MENUS = {
     "&File": "new new_concepts open >recent open_outline map_pasted sample | part attach | "
     "save save_as export print_map | addon | quit",
     "&Edit": "undo redo | cut copy paste delete | all home | find find_next find_previous replace",
-    "&Node": "child sibling before parent floating | rename >move | fold >levels | merge pin | centre",
+    "&Node": "child sibling before parent floating | rename lengthen >move | fold >levels | merge pin | centre",
     "&Insert": "to_note >icon | picture no_picture | url open_url | link next_link reverse",
     "F&ormat": SUBMENUS[">format"][1],
     "&Draft": f"{' '.join(KINDS)} | more less | expand regrow | tidy fewer_links more_links | to_source to_suggestions",
@@ -43,7 +43,9 @@ MENUS = {
     "&Help": "shortcuts",
 }
 TOOLBAR = f"open save export | undo redo | {' '.join(KINDS)} | detail | outline fit find | present quiz"
-ON_A_NODE = "child sibling rename | cut copy paste delete | >insert >icon >format | fold focus | centre regrow expand"
+ON_A_NODE = (
+    "child sibling rename lengthen | cut copy paste delete | >insert >icon >format | fold focus | centre regrow expand"
+)
 ON_A_CONCEPT = "child link rename | cut copy paste delete | >insert >icon >format | merge pin | centre expand"
 AMONG_CONCEPTS = "floating paste | tidy fit"
 ON_A_LINK = "rename reverse delete"

@@ -110,7 +110,7 @@ def _placed(document: Document) -> Iterator[Placed]:
             count += len(block.sentences)
 
 
-def _tokens(text: str) -> list[tuple[int, int]]:
+def word_spans(text: str) -> list[tuple[int, int]]:
     """A web address is one, so that no term is cut from it."""
     addresses = [match.span() for match in _ADDRESS.finditer(text)]
     spans = [span for span in token_spans(text) if not any(start <= span[0] < end for start, end in addresses)]
@@ -118,7 +118,7 @@ def _tokens(text: str) -> list[tuple[int, int]]:
 
 
 def tag(chunk: Chunk, tagger: Tagger) -> Chunk:
-    chunk.spans = [_tokens(text) for text in chunk.texts]
+    chunk.spans = [word_spans(text) for text in chunk.texts]
     chunk.tokens = [[text[a:b] for a, b in spans] for text, spans in zip(chunk.texts, chunk.spans, strict=True)]
     for index, (tokens, tagged) in enumerate(zip(chunk.tokens, tagger(chunk.tokens), strict=True)):
         chunk.tags.append(tagged.tags)

@@ -1,0 +1,1 @@
+"""From the words of a stretch to the scores of its topics and facts."""
