@@ -206,3 +206,13 @@ def test_another_language_gets_key_phrases(outline):
 @pytest.mark.parametrize("text", ["Water.", "# Only a title\n\nIs it?", "1 2 3 (4) [5]", "- a\n- b", "The end ; ; ( ("])
 def test_a_text_with_nothing_to_say_still_gives_a_map(text):
     assert gistmap.generate(read_pasted(text)).kind == "notes"
+
+
+def test_a_heading_in_capitals_is_spelt_as_in_the_text_and_no_fact_tells_of_an_unnamed_event():
+    text = (
+        "# A history\n\n## THE RISE OF VENICE\n\nThe rise of Venice began in 1204. "
+        "In 1380, almost 900 sailors died in the attack.\n\n## Trade\n\nMerchants in Venice sold salt and silk."
+    )
+    found = [node.text for node, _ in gistmap.generate(read_pasted(text), nodes=40).walk()]
+    assert "Rise of Venice" in found
+    assert not [text for text in found if "the attack" in text]

@@ -16,7 +16,7 @@ from gistmap.engines.notes.features.scoring import Stretch, scored
 from gistmap.engines.notes.items import item_notes
 from gistmap.engines.notes.note import PlannedNote
 from gistmap.engines.notes.ordering import Step, steps_of
-from gistmap.engines.notes.outline import Outline, outline_of
+from gistmap.engines.notes.outline import LARGEST_GROUP, Outline, outline_of
 from gistmap.engines.notes.structure import adopt_counted, announced_count, topic_notes
 from gistmap.engines.prose import is_notes
 from gistmap.engines.study.analysis import Analysis, analyse
@@ -49,7 +49,9 @@ def plan_of(document: Document, models: Models, progress: Progress = silent) -> 
             centre, glossary = title_entry(analysis), analysis.glossary
             outline = outline_of(document, centre.citation.phrase, glossary)
             found = scored_stretches(document, outline, glossary, models, progress)
-            steps = steps_of(outline.title, notes_of(found, outline, glossary, is_outline=is_notes(document)))
+            notes = notes_of(found, outline, glossary, is_outline=is_notes(document))
+            progress("Arranging the map", 1)
+            steps = steps_of(outline.title, notes)
             names = {outline.title: centre.id} | _names(analysis, [note for step in steps for note in step.notes])
             _PLANS[document] = Plan(models, centre, outline.title, steps, names, glossary.key)
         return _PLANS[document]
@@ -76,21 +78,26 @@ def scored_stretches(
     )
     teaching = replace(document, blocks=tuple(blocks))
     for passages in stretches(teaching):
-        progress("Taking notes", passages[-1].start / len(document.text))
+        progress("Taking notes", share := passages[-1].start / len(document.text))
         lines = read_lines(teaching, passages, models.tagger, models.parser)
         with ThreadPoolExecutor(1) as pool:  # The encoder needs no Python lock, so the sentences are cut meanwhile.
             encoded = pool.submit(
                 models.notes.encode, [line.parse.tokens for line in lines], [line.is_heading for line in lines]
             )
             for line in lines:
+                progress("Taking notes", share)
                 _ = line.cuts
         states = encoded.result()
-        yield scored(lines, states, glossary, models.notes.score)
+        progress("Taking notes", share)  # Each report is a chance to cancel.
+        stretch = scored(lines, states, glossary, models.notes.score)
+        progress("Taking notes", share)
+        yield stretch
 
 
 def notes_of(found: Iterable[Stretch], outline: Outline, glossary: Glossary, *, is_outline: bool) -> list[PlannedNote]:
     notes = dict.fromkeys(note for note in outline.headings.values() if note is not outline.title)
     named = {note.key: note for note in (*reversed(notes), outline.title)}
+    is_crowded = sum(note.parent is outline.title for note in notes) > LARGEST_GROUP
     for stretch in found:
         headings = {
             index: outline.headings.get(line.passage.start, outline.title)
@@ -110,6 +117,8 @@ def notes_of(found: Iterable[Stretch], outline: Outline, glossary: Glossary, *, 
             elif topic.key in named:
                 known[number] = named[topic.key]
         topics = topic_notes(stretch, known, items.keys())
+        if is_crowded:
+            _keep_off_the_centre(stretch, topics, outline)
         adopt_counted(topics.values(), listed)
         parents = {note.parent for note in (*listed, *topics.values())}
         topics = {n: t for n, t in topics.items() if n in known or t in parents or not announced_count(t.text)}
@@ -117,3 +126,15 @@ def notes_of(found: Iterable[Stretch], outline: Outline, glossary: Glossary, *, 
         named = {note.key: note for note in topics.values() if note.priority > KNOWN} | named
     notes.pop(outline.title, None)
     return list(notes)
+
+
+def _keep_off_the_centre(stretch: Stretch, topics: dict[int, PlannedNote], outline: Outline) -> None:
+    """Beside many main headings, the centre has no room for a section's topics."""
+    for number, topic in topics.items():
+        heading = stretch.lines[stretch.topics[number].home.line].heading
+        if heading and topic.role == "topic" and topic.parent is outline.title:
+            if topic.group and any(fellow.role == "heading" for fellow in topic.fellows):
+                topic.group.members.remove(topic)
+                topic.group = None
+            for fellow in topic.fellows:
+                fellow.parent = outline.headings[heading.start]

@@ -7,6 +7,7 @@ from gistmap.engines.notes.features.fact_features import ScoredCut
 from gistmap.engines.notes.features.scoring import Stretch
 from gistmap.engines.notes.note import PlannedNote
 from gistmap.language.english.cuts import SHORT, YEAR, length
+from gistmap.language.english.omissions import is_past
 from gistmap.language.words import stop_words
 
 # These were tuned on reference maps of the training data, half of them held out from the model.
@@ -16,7 +17,8 @@ SOUND = 0.5  # A cut that is less likely than this to be true and read well is n
 # the best few such facts keep, one for so many lines, and that the others keep.
 LONG, LINES_A_LONG_FACT, OTHER_LONG = 0.8, 90, 0.3
 DEFINING, DATED, UNDATED = 1.2, 1.5, 0.7  # Its factors for a definition, for a date, and for leaving one out.
-ECHOING = 0.85  # Its factor for a fact that repeats its topic's name.
+ELSEWHERE = 0.7  # Its factor for a fact from another section than the one that brings in its topic.
+ECHOING = 0.75  # Its factor for a fact that repeats its topic's name.
 UNLIKELY_OWNER = 0.35  # A fact loses if its topic is less likely than this to be in the map.
 # A fact is left out if one before it has this share of its words. The members of a set are often defined alike.
 REPEATED, REPEATED_ELSEWHERE = 0.6, 1.0
@@ -68,9 +70,22 @@ def _defines(stretch: Stretch, fact: ScoredCut) -> bool:
     return fact.cut.form in ("definition", "apposition") and fact.line <= topic.home.line
 
 
+def _is_unresolved(stretch: Stretch, fact: ScoredCut, owner: PlannedNote) -> bool:
+    """Whether it tells of "the attack" or "the resolution", and nothing above it in the map says which."""
+    line = stretch.lines[fact.line]
+    if not is_past(line.parse, fact.cut.head):  # In the present tense, "the cell" is mostly any cell.
+        return False
+    above = {word for note in owner.lineage for word in note.key.split()}
+    for word in fact.cut.words:
+        modifiers = [line.parse.words[w] for w in line.parse.under(word) if w < word or w in fact.cut.words]
+        if line.parse.tags[word] in ("NN", "NNS") and modifiers == ["the"] and line.stems[word] not in above:
+            return True
+    return False
+
+
 def _priority(stretch: Stretch, fact: ScoredCut, owner: PlannedNote) -> float:
     line = stretch.lines[fact.line]
-    parse = line.parse
+    parse, home = line.parse, stretch.lines[stretch.topics[fact.owner].home.line]
     years = {word for word, text in enumerate(parse.words) if YEAR.fullmatch(text) and parse.roles[word] != "aside"}
     is_dated = not years.isdisjoint(fact.cut.words)
     introduces = fact.cut.about is not None and fact.line <= stretch.topics[fact.owner].home.line
@@ -81,6 +96,8 @@ def _priority(stretch: Stretch, fact: ScoredCut, owner: PlannedNote) -> float:
             ECHOING,
             fact.cut.about is None and f" {owner.key} " in f" {' '.join(line.stems[w] for w in fact.cut.words)} ",
         ),
+        (ELSEWHERE, owner.role == "topic" and line.heading != home.heading and not _defines(stretch, fact)),
+        (0, _is_unresolved(stretch, fact, owner)),
         (DEFINING, _defines(stretch, fact)),
         (DATED, is_dated),
         (min(1, abs(owner.priority) / UNLIKELY_OWNER) ** 0.5, owner.role == "topic" and not owner.group),

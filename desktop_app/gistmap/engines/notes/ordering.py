@@ -6,15 +6,18 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
+from gistmap.core.progress import report_again
 from gistmap.engines.notes.note import PlannedNote
 
 # These were tuned on reference maps of the training data, half of them held out from the model.
+MAIN = 1.5  # What a main heading gains.
 NOISE = 0.05  # Below this priority, a note is in no map.
 FIRST_FACT = 0.15  # A topic's best fact joins straight after it, if it has this priority.
 NEXT_FACT = 0.85  # The share of its priority that a fact keeps for each fact that its topic has already.
 OWED = 3.0  # So does the best note under a heading, as far as this many times its priority allows.
 TOLD = 0.3  # How much of its best fact's priority a topic gains.
 BARE = 0.7  # The share of its priority that a topic keeps if nothing hangs from it.
+BARE_WORD = 0.5  # The same for a single common word that is in no set.
 IN_SET = 1.4  # A set has this many times the mean priority of its members.
 CROWDED = 0.9  # The share that a note keeps for each child past the eighth that its parent has.
 MOST_CHILDREN = 8
@@ -39,7 +42,10 @@ def steps_of(title: PlannedNote, notes: Sequence[PlannedNote]) -> list[Step]:
         if note.role == "heading":
             return note.priority
         fact = first_facts.get(note)
-        return note.priority + TOLD * fact.priority if fact else note.priority * (1 if children[note] else BARE)
+        if fact:
+            return note.priority + TOLD * fact.priority
+        is_word = note.text.islower() and " " not in note.text and not note.group
+        return note.priority * (1 if children[note] else BARE_WORD if is_word else BARE)
 
     def priority(note: PlannedNote) -> float:
         if note.group:
@@ -68,9 +74,12 @@ def steps_of(title: PlannedNote, notes: Sequence[PlannedNote]) -> list[Step]:
     for note in notes:  # The facts of a topic wait for it, and a lower heading waits for a note that needs it.
         is_main = note.role == "heading" and note.parent is title and note in filled
         is_of_heading = note.role == "fact" and note.parent is not None and note.parent.role == "heading"
+        if is_main and note.priority > FIRST_FACT:  # Every chapter of a book comes before the best topics of one.
+            owed[note] = MAIN + note.priority
         if note.role == "topic" or is_main or is_of_heading:
             offer(note)
     while queue and -queue[0][0] > NOISE:
+        report_again()
         urgency, _, note = heapq.heappop(queue)
         if note in joined:
             continue

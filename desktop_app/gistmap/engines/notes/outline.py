@@ -1,6 +1,7 @@
 """The author's headings as the upper levels of a notes map, without the parts that only retell or examine."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -13,6 +14,8 @@ from gistmap.engines.study.glossary import Glossary
 from gistmap.engines.study.ideas import shortened
 
 LARGEST_GROUP = 8
+MOST_GROUPED_SECTIONS = 40
+_WORD = re.compile(r"[^\W\d_]+")
 _ARTICLE = re.compile(r"^(?i:the|an?) (?=[A-Z])")
 
 
@@ -30,6 +33,8 @@ def outline_of(document: Document, title: str, glossary: Glossary) -> Outline:
         children[section.parent].append(section)
     top = PlannedNote(title, "title", Heading(title, 0, 0), 0, 0, heading_key(glossary, title.partition(" (")[0]), 1)
     outline, stack = Outline(top), [(sections[0], top)]
+    inside = Counter(word for s in document.sentences if not s.text.isupper() for word in _WORD.findall(s.text)[1:])
+    spellings = {word.upper(): word for word, _ in reversed(inside.most_common())}
     while stack:
         section, note = stack.pop()
         outline.paragraphs.update(paragraph.start for paragraph in _teaching(section.paragraphs))
@@ -37,6 +42,7 @@ def outline_of(document: Document, title: str, glossary: Glossary) -> Outline:
         for child in kept:
             assert child.heading
             text = shortened(_ARTICLE.sub("", NUMBERING.sub("", child.heading.text))).rstrip(":")
+            text = _in_lower_case(text, spellings) if text.isupper() and " " in text else text
             own = PlannedNote(text, "heading", child.heading, child.heading.start, child.heading.end, parent=note)
             own.key = heading_key(glossary, text)
             # A heading that repeats its parent, or that holds the whole document, adds only a level.
@@ -46,11 +52,16 @@ def outline_of(document: Document, title: str, glossary: Glossary) -> Outline:
                 notes.append(own)
             outline.headings[child.heading.start] = own
             stack.append((child, own))
-        if (
-            1 < len(notes) <= LARGEST_GROUP and note is not top
-        ):  # The smallest map has room for only some main branches.
+        # A small map has room for only some main branches, and a book's for only some sections of each chapter.
+        if 1 < len(notes) <= LARGEST_GROUP and note is not top and len(sections) <= MOST_GROUPED_SECTIONS:
             Group(notes)
     return outline
+
+
+def _in_lower_case(heading: str, spellings: dict[str, str]) -> str:
+    """A heading in capitals, with each word as the text mostly spells it. A short word that the text lacks stays."""
+    text = _WORD.sub(lambda word: spellings.get(word[0], word[0].lower() if len(word[0]) > 4 else word[0]), heading)
+    return text[0].upper() + text[1:]
 
 
 def _without_apparatus(parent: Section, sections: list[Section]) -> list[Section]:
