@@ -6,9 +6,9 @@ For each format it prints the time, the window's longest pause, and the longest 
 import sys
 import tempfile
 import time
-from itertools import pairwise
 from pathlib import Path
 
+from answering import longest_gap
 from editing import bushy
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
@@ -18,10 +18,6 @@ from gistmap.core.progress import reporting_to
 from gistmap.engines import Options
 from gistmap.ui.jobs import EXPORT
 from gistmap.ui.shell.window import Window
-
-
-def longest_gap(times):
-    return max(later - earlier for earlier, later in pairwise(times))
 
 
 def measure(application, window, path):

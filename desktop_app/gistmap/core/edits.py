@@ -87,7 +87,7 @@ def move(
     if not set(keys).isdisjoint(mindmap.lineage(parent)):
         return mindmap
     tops = mindmap.tops(keys)
-    return rebracketed(mindmap, attach(_detach(mindmap, tops), tops, parent, index, side), tops)
+    return rebracketed(mindmap, _insert(_detach(mindmap, tops), tops, parent, index, side), tops)
 
 
 def set_afloat(mindmap: MindMap, key: str, at: Point) -> MindMap:
@@ -211,6 +211,10 @@ def attach(
     mindmap: MindMap, keys: Sequence[str], parent: str, index: int | None = None, side: Side | None = None
 ) -> MindMap:
     """Hang nodes that have no parent, as the person's own placing."""
+    return rebracketed(mindmap, _insert(mindmap, keys, parent, index, side), keys)
+
+
+def _insert(mindmap: MindMap, keys: Sequence[str], parent: str, index: int | None, side: Side | None) -> MindMap:
     family = list(mindmap.nodes[parent].children)
     place = len(family) if index is None else index
     family[place:place] = keys
@@ -220,7 +224,7 @@ def attach(
     if side and parent == mindmap.root:
         mains = (result.nodes[key] for key in keys)
         result = result.changed(*(replace(n, branch=replace(n.branch, side=side)) for n in mains if n.branch))
-    return rebracketed(mindmap, result, keys)
+    return result
 
 
 def rebracketed(before: MindMap, after: MindMap, moved: Collection[str] = ()) -> MindMap:

@@ -18,7 +18,8 @@ from gistmap.core.workbook import Workbook, title_of
 
 
 def write(mindmap: MindMap, path: Path) -> bytes:
-    data = {"sheets": list(map(_sheet, Workbook.of(mindmap).sheets)), "first": Workbook.of(mindmap).current}
+    book = Workbook.of(mindmap)
+    data = {"sheets": list(map(_sheet, book.sheets)), "first": book.current}
     page, style, script = (_resource("page", f"page.{kind}").decode() for kind in ("html", "css", "js"))
     parts = {
         "TITLE": html.escape(mindmap.nodes[mindmap.root].text),

@@ -13,6 +13,7 @@ from gistmap.core.mindmap import MindMap
 from gistmap.core.progress import report
 from gistmap.core.workbook import Workbook
 from gistmap.formats import limits, losses
+from gistmap.formats.building import each_sheet
 from gistmap.formats.format import KEPT_IS_DAMAGED, MISSHAPEN, Format
 
 NATIVE = ".gistmap"
@@ -80,8 +81,7 @@ def _written(mindmap: MindMap, path: Path) -> bytes | Mapping[Path, bytes]:
             f"{path}: this map is nested past the limit of {limits.DEPTH:,} levels. Save it as {NATIVE}."
         )
     if format.is_dressed:
-        book = Workbook.of(mindmap)
-        mindmap = replace(book, sheets=tuple(dressed(sheet, with_icons=True) for sheet in book.sheets)).as_map()
+        mindmap = each_sheet(mindmap, lambda sheet: dressed(sheet, with_icons=True))
     try:
         with plugins.blamed(plugins.FORMATS, _name(path)):
             return format.write(_refreshed(mindmap) if path.suffix.lower() == NATIVE else mindmap, path)

@@ -1,6 +1,7 @@
 """The one way to run slow work: on a thread, with progress, cancel and errors handled here."""
 
 import traceback
+from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -47,7 +48,7 @@ class Jobs(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self._workers: dict[Lane, ThreadPoolExecutor] = {}
+        self._workers: dict[Lane, ThreadPoolExecutor] = defaultdict(lambda: ThreadPoolExecutor(max_workers=1))
         self._jobs: list[Job] = []
         self._waiting: list[tuple[tuple[Lane, ...], Callable[[], object]]] = []
         self._posted.connect(self._finish)
@@ -73,8 +74,7 @@ class Jobs(QObject):
         if not lane.is_queue:
             self._drop([job for job in self._jobs if job.lane is lane])
         self._jobs.append(job := Job(lane, stage))
-        worker = self._workers.setdefault(lane, ThreadPoolExecutor(max_workers=1))
-        worker.submit(self._work, job, work, done, failed or self.failed.emit)
+        self._workers[lane].submit(self._work, job, work, done, failed or self.failed.emit)
         if stage:
             self.changed.emit()
 

@@ -25,7 +25,6 @@ from gistmap.engines.study.models import Models
 # Priorities, set by reading maps.
 WORTH_SHOWING = 0.24  # A map whose size is not given ends where its steps fall below this.
 WORTH_OFFERING = 0.15  # Below this, a note is not suggested.
-REGROWN = 20  # Nodes, until the person asks for more or less detail.
 
 Batch = list[Placement]  # What joins a map together.
 
@@ -44,7 +43,7 @@ def resize(document: Document, options: Options, progress: Progress, current: Mi
         top, size = plan.centre.node(options.kind), size or _fitting_size(document, plan)
         batches = _batches(plan, nodes, {plan.title: top.id}, current.deleted)
     else:
-        top, size = current.nodes[current.subject], size or REGROWN
+        top, size = current.nodes[current.subject], size or key_phrases.REGROWN
         batches = _about(plan, nodes, current, top.id, {top.id}, least=0 if options.nodes else WORTH_OFFERING)
     shown, placements = current.with_ancestors({current.root, top.id, *decided(current)} & current.nodes.keys()), []
     is_told = False
